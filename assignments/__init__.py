@@ -1,0 +1,1 @@
+"""The curriculum: predictor and assignment files, their schema, and the sheets issued from them."""

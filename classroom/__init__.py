@@ -1,0 +1,1 @@
+"""The class record, rosters, gradebooks, and the front ends."""

@@ -1,0 +1,1 @@
+"""Networks, the three passes, steps, mistakes and training. No I/O."""

@@ -1,0 +1,1 @@
+"""Draws versions, and turns them into diagrams, PDFs, notebooks and exports."""

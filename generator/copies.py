@@ -1,0 +1,16 @@
+"""A sheet together with whom it is for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..assignments.sheet import Sheet
+
+Paper = Literal["letter", "a4"]
+
+
+@dataclass(frozen=True)
+class Copy:
+    student_id: str
+    name: str  # empty where the student writes it in
+    period: str  # empty where the roster has none
+    sheet: Sheet

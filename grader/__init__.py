@@ -1,0 +1,1 @@
+"""Reads answers, runs student code in a sandbox, and marks through pytest."""
