@@ -13,6 +13,8 @@ from ..engine.shape import Shape, StepKind
 Help = Literal["worked", "frame", "bare"]
 Skill = Literal["forward", "back", "update", "training", "words", "writing", "code"]
 QuestionKind = Literal["number", "choice", "written", "code"]
+Purpose = Literal["lesson", "assessment", "practice"]
+Accommodation = Literal["large-print", "extra-space", "fewer-problems", "gentler-numbers", "frames", "extension"]
 
 
 class Issued(BaseModel):
@@ -54,12 +56,43 @@ class Question(Issued):
     points: int = 1
     answer: str | None = None  # a number, or a choice's letter
     step: str | None = None  # the step whose value is asked for
+    given: str | None = None  # in a student's own design, the given that they choose here
     places: int | None = None  # set where the student is told to round
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[Choice, ...] = ()  # questions in a row with the same choices are printed as matching
     rubric: tuple[str, ...] = ()  # a written answer earns a point for each
     model_answer: str = ""
+    sketch: tuple[str, ...] = ()  # a written answer that is drawn: the caption of each empty valley
     function: str = ""  # for a code check, the student's function
     calls: tuple[Call, ...] = ()
+
+
+class Table(Issued):
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    paper_only: bool = False  # in the notebook, the student's own run shows it
+
+
+class Curve(Issued):
+    label: str
+    points: tuple[tuple[float, float], ...]
+
+
+class Chart(Issued):
+    """Curves of a training run, for paper. In the notebook, the student's own run draws them."""
+
+    title: str
+    x_label: str
+    y_label: str
+    curves: tuple[Curve, ...]
+    log_scale: bool = False
+
+
+class CodeCell(Issued):
+    """A notebook cell that comes before a problem's answers: a lab to run, or a function to finish."""
+
+    note: str  # plain text shown above it
+    source: str
 
 
 class Problem(Issued):
@@ -76,7 +109,20 @@ class Problem(Issued):
     round_labels: tuple[str, ...] = ()
     givens: dict[str, str] = {}  # by Shape.name
     steps: tuple[WorkedStep, ...] = ()  # in working order; those neither shown nor asked stay off the page
+    tables: tuple[Table, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    cells: tuple[CodeCell, ...] = ()
     questions: tuple[Question, ...] = ()
+
+    @property
+    def is_own_design(self) -> bool:
+        """The student chooses the givens, so the steps have formulas but no values."""
+        return any(question.given for question in self.questions)
+
+    @property
+    def is_code(self) -> bool:
+        """A code exercise is in the notebook alone."""
+        return any(question.kind == "code" for question in self.questions)
 
 
 class Rule(Issued):
@@ -90,6 +136,11 @@ class Sheet(Issued):
     code: str
     assignment: str
     title: str
+    purpose: Purpose = "lesson"
+    version: str = ""  # the letter of a lettered version
+    large_print: bool = False
+    extra_space: bool = False
+    scan: bool = False  # printed with corner marks and answer cells
     aim: str = ""
     rules: tuple[Rule, ...] = ()
     problems: tuple[Problem, ...]
