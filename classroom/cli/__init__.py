@@ -1,0 +1,62 @@
+"""The command line. Each module in `commands` adds its commands through `register(app)`."""
+
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from ...engine.errors import InputError
+from . import commands
+from .console import warn
+
+# The order of a teacher's week, for --help. Other modules follow by name.
+_FIRST = ("demo", "serve", "init", "listing", "generate", "grade", "feedback", "report", "gradebook", "export")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"handprop {version('handprop')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Neural networks by hand: a different worksheet and notebook for every student, marked automatically."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_about,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in sorted(found, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST)):
+        import_module(f"{commands.__name__}.{name}").register(app)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name that the console cannot show must not stop a command
+    try:
+        build_app()(arguments, prog_name="handprop")
+    except InputError as error:
+        warn(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        warn(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}.")
+        sys.exit(1)
