@@ -43,12 +43,12 @@ def work_out(node: ast.expr, names: Mapping[str, object]) -> Number:
             value = _SIGNS[type(node.op)](work_out(node.operand, names))
         case ast.BinOp() if type(node.op) in _OPERATORS:
             left, right = work_out(node.left, names), work_out(node.right, names)
-            if isinstance(node.op, ast.Pow) and abs(right) * (_bits(left) - 1) > _MOST_BITS:
+            if isinstance(node.op, ast.Pow) and max(right, -right) * (_bits(left) - 1) > _MOST_BITS:
                 raise TooLarge
             value = _OPERATORS[type(node.op)](left, right)
         case ast.Call(func=ast.Name(id=name), keywords=[]) if name in FUNCTIONS and name not in names:
             arguments = [work_out(argument, names) for argument in node.args]
-            if name == "round" and any(abs(places) > _MOST_PLACES for places in arguments[1:]):
+            if name == "round" and any(not -_MOST_PLACES <= places <= _MOST_PLACES for places in arguments[1:]):
                 raise TooLarge
             value = FUNCTIONS[name](*arguments)
         case _:

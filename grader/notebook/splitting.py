@@ -1,0 +1,127 @@
+"""Cuts a cell into its statements, so that a line that is not Python spoils only itself."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ...assignments.sheet import Question
+from ..spelling import plain_signs
+
+_FILE_NAME = "<notebook>"
+_LONGEST_STATEMENT = 200  # lines, in a cell that does not parse as a whole
+_ASSIGNMENT = re.compile(r"\s*(\w+)\s*(?:[=＝](?!=)|:=?)")
+_BLOCK = re.compile(r"(def|class|if|for|while|try|with|async)\b|@")
+_SAME_BLOCK = re.compile(r"(else|elif|except|finally)\b|[)\]}#]")
+_MAGIC = re.compile(r"^([ \t]+)[%!][A-Za-z].*", re.MULTILINE)
+
+warnings.filterwarnings("ignore", module=_FILE_NAME)
+
+
+@dataclass(frozen=True)
+class Piece:
+    source: str
+    tree: ast.stmt | None  # None where it is not Python
+
+
+def parse(source: str) -> list[ast.stmt] | None:
+    try:
+        return ast.parse(source, _FILE_NAME).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def answer_line(source: str, questions: Mapping[str, Question]) -> tuple[Question, str] | None:
+    """The question that the source starts by answering, in any letter case, and all after the equals sign."""
+    if start := _ASSIGNMENT.match(source):
+        question = questions.get(start[1]) or questions.get(start[1].lower())
+        if question and question.kind != "code":
+            return question, source[start.end() :]
+    return None
+
+
+def split_cell(cell: str, questions: Mapping[str, Question]) -> Iterator[Piece]:
+    if (statements := parse(cell)) is not None:
+        yield from _pieces(cell, statements)
+        return
+    lines = [part for line in cell.split("\n") for part in _separate_answers(line, questions)]
+    start = 0
+    while start < len(lines):
+        first = lines[start].strip()
+        end = start + 1
+        if first and first[0] not in "#%!":
+            end = _end_of_statement(lines, start, questions)
+            yield from _repaired("\n".join(lines[start:end]), questions)
+        start = end
+
+
+def _pieces(source: str, statements: list[ast.stmt]) -> Iterator[Piece]:
+    # The parser counts columns in bytes.
+    lines = source.encode().split(b"\n")
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        decorators = getattr(statement, "decorator_list", [])
+        own = lines[(decorators[0] if decorators else statement).lineno - 1 : statement.end_lineno]
+        if following and following.lineno == statement.end_lineno:
+            own[-1] = own[-1][: statement.end_col_offset]
+        own[0] = own[0][statement.col_offset :]
+        yield Piece(b"\n".join(own).decode(), statement)
+
+
+def _separate_answers(line: str, questions: Mapping[str, Question]) -> list[str]:
+    parts = line.split(";")
+    return parts if len(parts) > 1 and all(answer_line(part, questions) for part in parts) else [line]
+
+
+def _end_of_statement(lines: list[str], start: int, questions: Mapping[str, Question]) -> int:
+    answer = answer_line(lines[start], questions)
+    if not answer and _BLOCK.match(lines[start].lstrip()):
+        return _end_of_block(lines, start)
+    last = min(len(lines), start + _LONGEST_STATEMENT)
+    last = next((place for place in range(start + 1, last) if answer_line(lines[place], questions)), last)
+    is_prose = answer is not None and answer[0].kind == "written"
+    for end in range(start + 1, last + 1):
+        source = "\n".join(lines[start:end]).lstrip()
+        source = source if is_prose else plain_signs(source)
+        if parse(source) is not None and not (is_prose and end == start + 1 and not re.search("[\"']", source)):
+            return end
+        if not _is_open(source):
+            break
+    return last if is_prose else start + 1
+
+
+def _is_open(source: str) -> bool:
+    unclosed = sum(map(source.count, "([{")) > sum(map(source.count, ")]}"))
+    return unclosed or source.endswith("\\") or source.count('"""') % 2 == 1 or source.count("'''") % 2 == 1
+
+
+def _end_of_block(lines: list[str], start: int) -> int:
+    depth = _indent(lines[start])
+    end = start + 1
+    while end < len(lines) and (
+        not lines[end].strip()
+        or _indent(lines[end]) > depth
+        or _SAME_BLOCK.match(lines[end].lstrip())
+        or lines[end - 1].lstrip().startswith("@")
+    ):
+        end += 1
+    return end
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def _repaired(source: str, questions: Mapping[str, Question]) -> Iterator[Piece]:
+    if answer_line(source, questions):
+        # What an answer means depends on its question, so it is left as typed.
+        attempts = [source.lstrip()]
+    else:
+        repaired = _MAGIC.sub(r"\1pass", textwrap.dedent(plain_signs(source).expandtabs(4)))
+        attempts = [textwrap.dedent(source), repaired]
+    for attempt in attempts:
+        if (statements := parse(attempt)) is not None:
+            yield from _pieces(attempt, statements)
+            return
+    yield Piece(source.lstrip(), None)
