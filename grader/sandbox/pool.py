@@ -9,6 +9,7 @@ from typing import Self, get_args
 
 from ...engine.errors import InputError
 from .contract import Host, Limits, SandboxKind, Unavailable
+from .native import NativeHost
 from .program import Program, Results, run_program
 from .session import open_session
 
@@ -101,17 +102,21 @@ class Sandbox:
             return self.kind
 
     def _new_host(self, kind: SandboxKind) -> Host:
-        from .native import NativeHost
-
-        if kind != "native":
-            raise Unavailable("it is not installed")
-        host = NativeHost(self.limits)
+        host = NativeHost(self.limits) if kind == "native" else _wasm_host(self.limits, self._on_note)
         with self._lock:
             if not self._closed:
                 self._hosts.append(host)
                 return host
         host.close()
         raise Unavailable("grading was stopped")
+
+
+def _wasm_host(limits: Limits, on_note: Callable[[str], None]) -> Host:
+    try:
+        from .wasm import WasmHost
+    except ModuleNotFoundError:
+        raise Unavailable("it is not installed. Install handprop again with its extra “wasm”") from None
+    return WasmHost(limits, on_note)
 
 
 def sandbox_report(
