@@ -50,15 +50,16 @@ class FollowThrough:
     def _mark_step(self, step: str, question: Question) -> Mark:
         answer, formula = self.answers.get(question.name), self.trace.steps[step].formula
         number = number_in(answer)
-        if number is None:
-            mark = BLANK if answer is None else WRONG
-        else:
-            mark = self._judge(number, question, formula)
-        if answer and answer.doubt:
+        if answer is None:
+            mark = BLANK
+        elif answer.doubt:
             mark = for_teacher(answer.doubt)
             self._doubts[step] = question.number
-        elif (number is None or (not number and mark.status == "needs-teacher")) and (doubt := self._doubt(formula)):
-            self._doubts[step] = doubt
+        else:
+            mark = WRONG if number is None else self._judge(number, question, formula)
+        # A doubt reaches on through a box with no number, and through a 0 that may yet prove to be earned.
+        if not number and not mark.earns and (doubt := self._doubt(formula)):
+            self._doubts.setdefault(step, doubt)
         self._carried[step] = self._to_carry(step, question, number, mark)
         return mark
 
