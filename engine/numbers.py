@@ -4,6 +4,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 MINUS = "−"
+# The significant digits that we keep of a number that never ends.
+ENDLESS_DIGITS = 15
 
 
 def decimal_places(value: Fraction) -> int | None:
@@ -32,7 +34,7 @@ def decimal_text(value: Fraction, digits: int | None = None) -> str:
     """Plain ASCII such as -1.12: exact where the value ends, unless cut to a number of significant digits."""
     if digits is None:
         places = decimal_places(value)
-        digits = 15 if places is None else value.numerator.bit_length() // 3 + places + 1
+        digits = ENDLESS_DIGITS if places is None else value.numerator.bit_length() // 3 + places + 1
     return f"{to_decimal(value, digits):f}"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,10 @@ class Step:
     node: str = ""
     source: str = ""
     round: int = 1
+
+    @cached_property
+    def formula_text(self) -> str:
+        return str(self.formula)
 
 
 def given_names(shape: Shape) -> Iterator[str]:
