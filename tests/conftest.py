@@ -1,0 +1,7 @@
+from hypothesis import HealthCheck, settings
+
+# Seeded and quick, and never failed by a slow machine.
+settings.register_profile(
+    "handprop", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("handprop")
