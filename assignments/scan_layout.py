@@ -36,6 +36,7 @@ class Field(Issued):
     page: int  # from 1, within the sheet
     area: Area  # all of it: what the teacher is shown
     cells: tuple[Area, ...] = ()  # a number's cells or a choice's bubbles, left to right
+    letters: tuple[str, ...] = ()  # of a choice's bubbles
     beside: Area | None = None  # the room for a correction
 
 

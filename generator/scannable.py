@@ -142,7 +142,8 @@ def layout_of(sheet: Sheet, placed: PlacedPart, width: float, height: float) -> 
             continue
         row = _row_for(sheet, question)
         *cells, beside = (_on_page(each, area, area.width / row.picture.width) for each in (*row.cells, row.beside))
-        fields[name] = Field(page=page, area=area, cells=tuple(cells), beside=beside)
+        letters = tuple(choice.letter for choice in question.choices)
+        fields[name] = Field(page=page, area=area, cells=tuple(cells), letters=letters, beside=beside)
     return SheetLayout(width=width, height=height, pages=placed.pages, fields=fields)
 
 

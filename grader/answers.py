@@ -20,6 +20,7 @@ class Answer(BaseModel):
     text: str  # as the student gave it
     number: str | None = None  # what it means, as text that Fraction reads
     doubt: str | None = None  # why a teacher must look at it
+    unconfirmed: bool = False  # read from a scan, and not yet checked by the teacher
     outcomes: tuple[Outcome, ...] = ()  # for a code check, one for each of the question's calls
 
 

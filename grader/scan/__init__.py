@@ -1,0 +1,1 @@
+"""Reading handwritten answers from scanned worksheets."""

@@ -1,0 +1,131 @@
+"""Reading one scanned page. It is given where the answers are, and never what they should be."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from math import dist
+
+import numpy as np
+from PIL import Image
+
+from ...assignments.scan_layout import Area, Field, PageLabel, SheetLayout, qr_area
+from .alignment import Alignment, alignments, dark_squares
+from .files import Page
+from .labels import FoundLabel, find_label
+from .readings import Quality, Reading
+from .rows import PIXELS_PER_POINT, Row, cut_row, read_bubbles, read_numbers
+
+COARSEST_DPI = 130  # 150 dpi, less what shrinking to fit takes
+_PAGE_LENGTH = 815  # points, between Letter and A4
+_PROSE_SCALE = 1.7  # pixels to a point
+_PROSE_MARGIN = 12
+
+
+@dataclass(frozen=True)
+class PageReading:
+    label: PageLabel | None
+    is_blank: bool = False
+    quality: Quality = "good"
+    readings: dict[str, Reading] = field(default_factory=dict)  # by question name
+    pictures: dict[str, bytes] = field(default_factory=dict)  # JPEG; none where the page could not be lined up
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    alignment: Alignment
+    fields: dict[str, Field]
+    rows: dict[str, Row]
+    score: float
+
+
+def read_page(
+    page: Page, layouts: Mapping[str, Sequence[SheetLayout]], placed_as: PageLabel | None = None
+) -> PageReading:
+    """`layouts` has each way that each sheet has been printed, newest first. Other sheets' pages are only named."""
+    scan = page.grey()
+    if placed_as is None and _is_blank(scan):
+        return PageReading(None, is_blank=True)
+    found = find_label(scan)
+    label = placed_as or (found.label if found else None)
+    if label is None or label.code not in layouts:
+        return PageReading(label)
+    scale = found.scale if found else max(scan.size) / _PAGE_LENGTH
+    fitted = _best_fit(scan, scale, found, layouts[label.code], label.page)
+    quality = _quality(scan, fitted.alignment.scale if fitted else scale)
+    if fitted is None:
+        fields = layouts[label.code][0].on_page(label.page)
+        unread = {name: Reading("unplaced" if each.cells else "picture") for name, each in fields.items()}
+        return PageReading(label, quality=quality, readings=unread)
+    pictures = {
+        name: _jpeg(fitted.rows[name].picture if each.cells else _prose(scan, fitted.alignment, each.area))
+        for name, each in fitted.fields.items()
+    }
+    return PageReading(label, quality=quality, readings=_read(fitted, quality != "good"), pictures=pictures)
+
+
+def _is_blank(scan: Image.Image) -> bool:
+    """Bare but for specks, shadows and punched holes at the edges, and what shows through from the front."""
+    small = np.asarray(scan.reduce(max(max(scan.size) // 500, 1)))
+    down, across = (side // 12 for side in small.shape)
+    middle = small[down : len(small) - down, across : small.shape[1] - across]
+    paper = np.median(middle[::8, ::8])
+    # A page with no answers on it may still carry a QR code, but then there is nothing to read.
+    return bool(paper > 128 and (middle < 0.8 * paper).mean() < 0.0004)
+
+
+def _quality(scan: Image.Image, scale: float) -> Quality:
+    counts = scan.resize((scan.width // 4 + 1, scan.height // 4 + 1), Image.Resampling.NEAREST).histogram()
+    if sum(counts[64:192]) < 0.1 * sum(counts[:192]):
+        return "black-and-white"
+    return "coarse" if scale * 72 < COARSEST_DPI else "good"
+
+
+def _best_fit(
+    scan: Image.Image, scale: float, found: FoundLabel | None, layouts: Sequence[SheetLayout], page: int
+) -> _Fitted | None:
+    # Averaging first keeps thin strokes that sampling a fine scan would skip.
+    factor = max(int(scale / PIXELS_PER_POINT + 0.3), 1)
+    reduced = scan.reduce(factor)
+    squares = [(x * factor, y * factor) for x, y in dark_squares(reduced, scale / factor)]
+    fits = []
+    for layout in layouts:
+        qr, fields = qr_area(layout.width, layout.height), layout.on_page(page)
+        for alignment in alignments(squares, layout.width, layout.height, scale):
+            qr_centre = alignment.pixel((qr.x + qr.width / 2, qr.y + qr.height / 2))
+            if found and dist(qr_centre, found.centre) > qr.width / 4 * alignment.scale:
+                continue
+            on_reduced = alignment.reduced(factor)
+            rows = {name: cut_row(reduced, on_reduced, each) for name, each in fields.items() if each.cells}
+            placed = sum(row.is_placed for row in rows.values()) / max(len(rows), 1)
+            # Even an unreadable QR code shows which way is up.
+            qr_darkness = 1 - float(np.mean(on_reduced.cut(reduced, qr, 1))) / 255
+            fits.append(_Fitted(alignment, fields, rows, placed + round(qr_darkness, 1)))
+    return max(fits, key=lambda each: each.score, default=None)
+
+
+def _read(fitted: _Fitted, is_poor: bool) -> dict[str, Reading]:
+    readings = {name: Reading("unplaced" if each.cells else "picture") for name, each in fitted.fields.items()}
+    placed = {name: row for name, row in fitted.rows.items() if row.is_placed}
+    if len(placed) < len(fitted.rows) / 2:
+        return readings  # another page's rows, a few of which happen to lie in the same places
+    numbers = {name: row for name, row in placed.items() if not row.field.letters}
+    readings |= zip(numbers, read_numbers(list(numbers.values()), is_poor), strict=True)
+    return readings | {name: read_bubbles(row) for name, row in placed.items() if row.field.letters}
+
+
+def _prose(scan: Image.Image, alignment: Alignment, area: Area) -> Image.Image:
+    factor = max(int(alignment.scale / _PROSE_SCALE), 1)
+    around = area.grown(_PROSE_MARGIN, _PROSE_MARGIN)
+    return alignment.reduced(factor).cut(scan.reduce(factor) if factor > 1 else scan, around, _PROSE_SCALE)
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    file = BytesIO()
+    picture.save(file, "JPEG", quality=70, optimize=True)
+    return file.getvalue()
+
+
+def thumbnail(page: Page, longest: int) -> bytes:
+    picture = page.grey()
+    picture.thumbnail((longest, longest))
+    return _jpeg(picture)
