@@ -1,0 +1,77 @@
+"""Making one output file from the copies that go into it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from ..assignments.scan_layout import PrintedLayout
+from ..templates import period_name
+from .copies import Copy, Paper
+from .notebooks import notebook
+from .pdf import Pdf, Press
+from .printing.keys import alike, key_parts
+from .printing.solutions import solution
+from .printing.worksheets import PAPER_SIZES, worksheet
+from .scannable import layout_of
+
+Kind = Literal["worksheets", "solutions", "key", "key data", "notebook"]
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind
+    file: PurePosixPath  # within the assignment's folder
+    copies: Sequence[Copy]
+
+
+@dataclass
+class Made:
+    content: bytes
+    notes: list[str] = field(default_factory=list)
+    layouts: dict[str, PrintedLayout] = field(default_factory=dict)  # by sheet code, for scannable sheets
+
+
+class Workshop:
+    def __init__(self, paper: Paper, class_dir: Path | None) -> None:
+        self.paper, self.class_dir = paper, class_dir
+
+    @cached_property
+    def press(self) -> Press:
+        return Press(self.class_dir)
+
+    def make(self, job: Job) -> Made:
+        copies, paper, class_dir = job.copies, self.paper, self.class_dir
+        if job.kind == "notebook":
+            return Made(notebook(copies[0], class_dir))
+        if job.kind == "key data":
+            key = {copy.student_id: {"code": copy.sheet.code, "answers": copy.sheet.key} for copy in copies}
+            return Made(json.dumps(key, indent=1).encode())
+        title = ", ".join(filter(None, (copies[0].sheet.title, period_name(copies[0].period))))
+        layouts = {}
+        if job.kind == "key":
+            pdf = self.press.pdf(key_parts(copies, paper, class_dir), f"{copies[0].sheet.title}: answer key")
+        elif job.kind == "solutions":
+            pdf = self.press.pdf((solution(each, paper, class_dir) for each in alike(copies)), f"{title}: solutions")
+        else:
+            pdf = self.press.pdf((worksheet(copy, paper, class_dir) for copy in copies), title)
+            for copy, placed in zip(copies, pdf.parts, strict=True):
+                if copy.sheet.scan:
+                    layout = layout_of(copy.sheet, placed, *PAPER_SIZES[paper])
+                    layouts[copy.sheet.code] = PrintedLayout(job.file.name, placed.first_page, layout)
+        return Made(pdf.content, _notes(pdf, copies), layouts)
+
+
+def _notes(pdf: Pdf, copies: Sequence[Copy]) -> list[str]:
+    notes = [f"While printing: {warning}" for warning in pdf.warnings]
+    advice = "Install one that does, such as Noto Sans for that script, and generate again."
+    letters = set(pdf.missing_letters)
+    for copy in copies:
+        if missing := pdf.missing_letters.intersection(copy.name):
+            notes.append(f"The name {copy.name} prints with empty boxes, as no font here has all its letters. {advice}")
+            letters -= missing
+    if letters:
+        notes.append(f"No font here has {' '.join(sorted(letters))}, so an empty box is printed. {advice}")
+    return notes

@@ -1,0 +1,5 @@
+"""A student's notebook, which needs no handprop and no other file."""
+
+from .student import notebook
+
+__all__ = ["notebook"]

@@ -1,0 +1,122 @@
+"""Every file for one assignment.
+
+print/period-1.pdf      notebooks/ID.ipynb      teacher/key.pdf, key.json
+print/late/NAME.pdf                             teacher/solutions-period-1.pdf
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from ..assignments.scan_layout import PrintedLayout
+from .copies import Copy, Paper
+from .files import file_stem, write_file
+from .helpers import make_all
+from .jobs import Job, Workshop
+from .ledger import Ledger
+
+_PRINT, _NOTEBOOKS, _TEACHER = map(PurePosixPath, ("print", "notebooks", "teacher"))
+
+
+@dataclass
+class Written:
+    files: list[Path] = field(default_factory=list)  # all that are now up to date, whether or not they had to be made
+    notes: list[str] = field(default_factory=list)  # for the teacher
+    late: list[Path] = field(default_factory=list)  # among `files`, a worksheet for each new student of an old period
+    layouts: dict[str, PrintedLayout] = field(default_factory=dict)  # by sheet code, for scannable sheets
+
+
+def write_outputs(
+    folder: Path,
+    copies: Sequence[Copy],
+    *,
+    new: Collection[str] = (),
+    paper: Paper = "letter",
+    class_dir: Path | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Written:
+    """Bring the folder up to date with `copies`: all the current ones, in printing order, with distinct student ids.
+
+    `new` holds the codes of the sheets that were just issued. Files that would not change are left alone, and files
+    that an earlier call made for copies that are no longer there are deleted.
+    """
+    ledger = Ledger(folder, paper, class_dir)
+    periods: dict[str, list[Copy]] = {period: [] for period in sorted({copy.period for copy in copies}, key=_natural)}
+    for copy in copies:
+        periods[copy.period].append(copy)
+    late = _late_jobs(periods.values(), set(new), ledger)
+    jobs = [*late, *_class_jobs(periods)] if copies else []
+    due = [job for job in jobs if not ledger.is_current(job)]
+    written = Written(notes=ledger.remove_all_but(jobs))
+    ledger.expect(due)
+    total, done = sum(len(job.copies) for job in due), 0
+    report = progress or (lambda stage, done, total: None)
+    stage = f"Printing {folder.name}"
+    report(stage, done, total)
+    with closing(make_all(due, Workshop(paper, class_dir))) as results:
+        for job, made in results:
+            write_file(folder / job.file, made.content)
+            ledger.note(job, made)
+            report(stage, done := done + len(job.copies), total)
+    ledger.save()
+    written.late = [folder / job.file for job in late if job.copies[0].sheet.code in new]
+    for job in jobs:
+        entry = ledger.entries[str(job.file)]
+        written.files.append(folder / job.file)
+        written.notes += entry.notes
+        written.layouts.update(entry.layouts)
+    written.notes = list(dict.fromkeys(written.notes))
+    return written
+
+
+def _natural(text: str) -> list[tuple[int, str]]:
+    """Period 2 comes before period 10."""
+    return [(len(piece) if piece.isdigit() else 0, piece.casefold()) for piece in re.split(r"(\d+)", text)]
+
+
+def _stems(texts: Iterable[str]) -> list[str]:
+    """File names that differ even where letter case is ignored, as on Windows and macOS."""
+    stems: dict[str, str] = {}
+    for text in texts:
+        stem, number = file_stem(text), 1
+        while stem.casefold() in stems:
+            number += 1
+            stem = f"{file_stem(text)}-{number}"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
+
+
+def _period_stem(period: str) -> str:
+    words = re.sub(r"(?i)^period\b", "", period)
+    return "-".join(["period", *re.findall(r"\w+", words.lower())]) if period else "worksheets"
+
+
+def _late_jobs(periods: Iterable[list[Copy]], new: set[str], ledger: Ledger) -> list[Job]:
+    """A late student's own file is kept for as long as their sheet is."""
+    jobs = []
+    for copies in periods:
+        has_old = any(copy.sheet.code not in new for copy in copies)
+        for copy in copies:
+            file = _PRINT / "late" / f"{file_stem(f'{copy.name} {copy.sheet.code}')}.pdf"
+            if copy.name and ((has_old and copy.sheet.code in new) or str(file) in ledger.entries):
+                jobs.append(Job("worksheets", file, [copy]))
+    return jobs
+
+
+def _class_jobs(periods: dict[str, list[Copy]]) -> list[Job]:
+    """Helpers start from the end, so the two kinds of page are each laid out in one process."""
+    everyone = [copy for copies in periods.values() for copy in copies]
+    named = list(zip(_stems(map(_period_stem, periods)), periods.values(), strict=True))
+    notebooks = zip(_stems(copy.student_id for copy in everyone), everyone, strict=True)
+    return [
+        *(Job("worksheets", _PRINT / f"{stem}.pdf", copies) for stem, copies in named),
+        Job("key data", _TEACHER / "key.json", everyone),
+        *(Job("notebook", _NOTEBOOKS / f"{stem}.ipynb", [copy]) for stem, copy in notebooks),
+        Job("key", _TEACHER / "key.pdf", everyone),
+        *(
+            Job("solutions", _TEACHER / f"solutions-{stem}.pdf".replace("-worksheets", ""), copies)
+            for stem, copies in named
+        ),
+    ]
