@@ -218,6 +218,7 @@ class Directory:
             ("mailbox", id_key(clues.username)),
             ("login", id_key(clues.email.partition("@")[0])),
             ("loose number", id_key(clues.username)),
+            ("loose number", id_key(re.sub(r"^\D", "", clues.id)) if named else ""),  # Schoology's s007123
         )
         if named:
             return [student for student in named if student in logins] or named

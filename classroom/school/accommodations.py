@@ -5,12 +5,12 @@ import re
 from ...assignments.sheet import Accommodation
 
 _WORDS: dict[Accommodation, str] = {
-    "large-print": r"(large|larger|big|bigger|enlarged?) ?(print|font|text|type)|\b18 ?(pt|point)|^lp$|^(large|enlarged)$"
-    r"|low vision",
+    "large-print": r"(large|larger|big|bigger|enlarged?) ?(print|font|text|type)|\b18 ?(pt|point)"
+    r"|^(lp|large|enlarged)$|low vision",
     "extra-space": r"(extra|more|additional|added|larger) ?(work\w* |writing |white ?)?(space|spacing|room)|^space$"
     r"|room to (work|write)",
-    "fewer-problems": r"(fewer|less|reduced?|shorte\w+) ?(number of )?(problem|question|item|work|assignment|load|length)"
-    r"|^(fewer|reduced|shortened|shorter)$",
+    "fewer-problems": r"(fewer|less|reduced?|shorte\w+) ?(number of )?"
+    r"(problem|question|item|work|assignment|load|length)|^(fewer|reduced|shortened|shorter)$",
     "gentler-numbers": r"(gentler?|easier|easy|simpler?|simplified|friendl\w+|smaller|small|whole) ?(number|math|arith)"
     r"|^(gentler?|easier)$",
     "frames": r"\bframe|scaffold|guided (steps|notes|working)|fill in the blank|step by step",

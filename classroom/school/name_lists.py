@@ -10,7 +10,8 @@ from .tables import Row, Table
 _BULLET = re.compile(r"^(?:\d{1,4}[.)]\s+|[-*•·▪◦]\s+)")
 _EMAIL = re.compile(r"<?([^\s<>@,;]+@[^\s<>@,;]+\.[^\s<>@,;]+)>?")
 _PERIOD = re.compile(
-    r"(?i)(?:(?:period|per|pd|p|block|section|hour)\.? ?\d\w{0,2}|(?:period|block|section) [a-z]|\d\w\w (?:period|hour|block)):?"
+    r"(?i)(?:(?:period|per|pd|p|block|section|hour)\.? ?\d\w{0,2}"
+    r"|(?:period|block|section) [a-z]|\d\w\w (?:period|hour|block)):?"
 )
 _ID = re.compile(r"[A-Za-z]{0,3}-?\d{3,}")
 _TITLE = re.compile(r"(?i).*(:$|\b(roster|class list|students|exported|printed|generated|semester|report)\b)")

@@ -103,16 +103,13 @@ def _check_size(content: bytes, file_name: str, most_rows: int, too_long: str) -
         return has_formulas
 
 
-def with_cells(content: bytes, file_name: str, title: str, cells: Mapping[int, Mapping[int, str | float]]) -> bytes:
+def with_cells(content: bytes, file_name: str, title: str, cells: Mapping[int, Mapping[int, float]]) -> bytes:
     """The workbook with new cells in one sheet, given by row (from 1) and column (from 0)."""
     with _reading(file_name):
         book = _open(content, rich_text=True)
         for row, new in cells.items():
             for column, value in new.items():
-                cell = book[title].cell(row, column + 1)
-                cell.value = value
-                if isinstance(value, str):
-                    cell.data_type = "s"  # even if it starts with =
+                book[title].cell(row, column + 1, value)
         saved = BytesIO()
         book.save(saved)
         return saved.getvalue()
