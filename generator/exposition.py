@@ -8,7 +8,7 @@ from ..assignments.sheet import Problem, Question, Table, WorkedStep
 from ..assignments.working import frame, working
 from ..engine.shape import GivenKind, LayerShape, Node
 from .diagrams import STANDARD, Diagram, diagrams_of
-from .diagrams.contents import round_label
+from .diagrams.contents import has_numbers, round_label
 from .diagrams.geometry import Sizes
 
 BLANK = "_____"
@@ -85,14 +85,14 @@ def _places(count: int) -> str:
 
 
 def rate_of(problem: Problem) -> str:
-    rate = problem.givens.get(problem.shape.name("rate")) if problem.shape else None
+    rate = problem.givens.get(problem.shape.name("rate")) if problem.shape and has_numbers(problem) else None
     return shown_number(rate) if rate else ""
 
 
 def given_tables(problem: Problem) -> list[Table]:
     """The network's numbers, for where its diagram is too full to carry them."""
     shape = problem.shape
-    if shape is None:
+    if shape is None or not has_numbers(problem):
         return []
 
     def number(name: str) -> str:

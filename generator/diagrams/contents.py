@@ -1,10 +1,14 @@
 """What one round of a problem puts on its diagram. Steps that are neither shown nor asked never get here."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ...assignments.phrasing import ACTIVATION_NAMES, shown_number
 from ...assignments.sheet import Problem
 from ...engine.shape import GivenKind, LayerShape, Node, Shape, StepKind
+
+# How much a diagram carries, from most to least. Each includes the next.
+Detail = Literal["boxes", "shown", "givens"]
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,17 @@ def round_label(problem: Problem, round: int) -> str:
     return f"Round {round}" if problem.shape and problem.shape.rounds > 1 else ""
 
 
-def columns_of(problem: Problem, round: int = 1, with_steps: bool = True) -> tuple[Column, ...]:
-    return _Round(problem, problem.shape, round, with_steps).columns() if problem.shape else ()
+def has_numbers(problem: Problem) -> bool:
+    """Whether the network is worked by hand. A lab's is only pictured, and its givens may be answers."""
+    return problem.is_own_design or any(name.endswith("_weight") for name in problem.givens)
+
+
+def columns_of(problem: Problem, round: int = 1, detail: Detail = "boxes") -> tuple[Column, ...]:
+    return _Round(problem, problem.shape, round, detail).columns() if problem.shape else ()
 
 
 class _Round:
-    def __init__(self, problem: Problem, shape: Shape, round: int, with_steps: bool) -> None:
+    def __init__(self, problem: Problem, shape: Shape, round: int, detail: Detail) -> None:
         self.givens, self.shape, self.round = problem.givens, shape, round
         self.asked = {each.step: each for each in reversed(problem.questions) if each.kind == "number"}
         self.chosen = {each.given: each for each in problem.questions}
@@ -66,8 +75,10 @@ class _Round:
             if step.round == round and (step.shown or step.name in self.asked)
         }
         self.worked_links = {(node, source) for _, node, source in self.steps}
-        if not with_steps:
-            self.steps = {}
+        if detail != "boxes":
+            self.steps = {
+                at: step for at, step in self.steps.items() if detail == "shown" and step.name not in self.asked
+            }
 
     def columns(self) -> tuple[Column, ...]:
         inputs = tuple(_card(node, self.given("input", node, "")) for node in self.shape.inputs)

@@ -15,6 +15,16 @@ def describe(columns: tuple[Column, ...], title: str = "") -> tuple[str, ...]:
     return tuple(lines)
 
 
+def describe_shape(columns: tuple[Column, ...]) -> tuple[str, ...]:
+    """A network that is pictured without numbers."""
+    layers = (
+        f"{column.heading}{f' ({column.activation})' if column.activation else ''}: "
+        f"{', '.join(card.node.label for card in column.cards)}."
+        for column in columns
+    )
+    return (*layers, "Every node has a line to every node in the next column.")
+
+
 def _node(card: Card, column: Column) -> str:
     links = [link for link in column.links if link.target == card.node]
     sentences = [f"Takes {', '.join(map(_link, links))}" if links else "Every weight into it is 0"]

@@ -25,7 +25,7 @@ class Sizes:
 
 
 STANDARD = Sizes(9.5, 12, 10.5, 8, 58, 24, page_width=510, tallest=520, most_shrinking=1.12, scale=1)
-LARGE = Sizes(12, 12, 12, 12, 54, 25, page_width=356, tallest=330, most_shrinking=1, scale=1.5)
+LARGE = Sizes(12, 12, 12, 12, 54, 25, page_width=356, tallest=250, most_shrinking=1, scale=1.5)
 
 
 class Rect(NamedTuple):

@@ -6,11 +6,12 @@ Lines cross only before those stretches, so no label can meet a crossing, howeve
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import get_args
 
 from ...assignments.sheet import Problem
 from .cards import card_width, cell_width, place_card
-from .contents import Card, Column, Link, columns_of, round_label
-from .description import describe
+from .contents import Card, Column, Detail, Link, columns_of, has_numbers, round_label
+from .description import describe, describe_shape
 from .geometry import STANDARD, Diagram, Heading, PlacedCard, PlacedCell, PlacedLink, Point, Rect, Sizes
 from .lettering import text_width
 
@@ -24,28 +25,27 @@ _SQUEEZE = 16
 def diagrams_of(problem: Problem, sizes: Sizes = STANDARD) -> tuple[Diagram, ...]:
     """A diagram for each round, with as much on it as fits.
 
-    That is everything; or else the givens alone; or else one plain picture of the network for all rounds.
+    First the boxes go, then the shown steps. Last comes one plain picture of the network, for all rounds.
     A diagram may come out a little wider than the page; scale it to fit.
     """
     if problem.shape is None:
         return ()
     numbers = range(1, problem.shape.rounds + 1)
-    has_numbers = problem.givens or problem.is_own_design
-    if has_numbers and max(map(len, problem.shape.columns)) <= MOST_LABELLED_NODES:
-        for with_steps in (True, False):
+    if has_numbers(problem) and max(map(len, problem.shape.columns)) <= MOST_LABELLED_NODES:
+        for detail in get_args(Detail):
             diagrams = tuple(
-                _Drawing(columns_of(problem, number, with_steps), sizes).diagram(
-                    round_label(problem, number), number == 1
-                )
+                _Drawing(columns_of(problem, number, detail), sizes).diagram(round_label(problem, number), number == 1)
                 for number in numbers
             )
             widest = sizes.page_width * sizes.most_shrinking
             if all(each.width <= widest and each.height <= sizes.tallest for each in diagrams):
                 return diagrams
-    rounds = [columns_of(problem, number, False) for number in numbers]
+    rounds = [columns_of(problem, number, "givens") for number in numbers]
     texts = (line for number in numbers for line in describe(rounds[number - 1], round_label(problem, number)))
     plain = _Drawing(tuple(map(_without_numbers, rounds[0])), sizes).diagram("", True)
-    return (replace(plain, description=tuple(texts), plain=True),)
+    return (
+        replace(plain, description=tuple(texts) if has_numbers(problem) else describe_shape(rounds[0]), plain=True),
+    )
 
 
 def _without_numbers(column: Column) -> Column:

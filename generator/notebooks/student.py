@@ -10,10 +10,13 @@ from ...assignments.phrasing import shown_number
 from ...assignments.sheet import Problem, Question, Sheet, WorkedStep
 from ...templates import markdown_text, render
 from ..copies import Copy
-from ..diagrams import Diagram, picture_of, to_png
+from ..diagrams import STANDARD, Picture, picture_of, to_png
+from ..diagrams.charts import chart_picture
 from ..exposition import BLANK, framed, given_tables, rate_of, rounds_of, with_rounding, worked
 from .file import Cell, notebook_file
 from .self_check import check_call, checker
+
+_CHART_WIDTH = 380
 
 
 def notebook(copy: Copy, class_dir: Path | None = None) -> bytes:
@@ -23,20 +26,26 @@ def notebook(copy: Copy, class_dir: Path | None = None) -> bytes:
 def _cells(copy: Copy, class_dir: Path | None) -> Iterator[Cell]:
     sheet = copy.sheet
     yield Cell("markdown", render("notebook/opening.md", class_dir, copy=copy, sheet=sheet))
-    identity = (
-        f"sheet_code = {json.dumps(sheet.code)}  # Leave this as it is. It tells your teacher which sheet is yours."
-    )
+    identity = f"sheet_code = {json.dumps(sheet.code)}  # Leave this: it says which sheet is yours."
     if not copy.name:
         identity += '\nstudent_name = ""  # Type your full name between the quotes.'
     yield Cell("code", identity)
     if sheet.purpose == "practice":
         yield Cell("code", checker(sheet, class_dir), folded=True)
+    sources: set[str] = set()
     for problem in sheet.problems:
-        yield from _problem_cells(problem, sheet, class_dir)
+        yield Cell("markdown", _statement(problem, sheet, class_dir))
+        for cell in problem.cells:
+            # Labs share a trainer, which needs running only once.
+            if cell.source not in sources:
+                sources.add(cell.source)
+                yield from [Cell("markdown", markdown_text(cell.note))] if cell.note else []
+                yield Cell("code", cell.source)
+        yield from _answer_cells(problem, sheet, class_dir)
     yield Cell("markdown", render("notebook/closing.md", class_dir, copy=copy, sheet=sheet))
 
 
-def _problem_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> Iterator[Cell]:
+def _statement(problem: Problem, sheet: Sheet, class_dir: Path | None) -> str:
     rounds = rounds_of(problem)
     numbers = {each.step: each.number for each in problem.questions if each.kind == "number"}
     is_framed = problem.help == "frame" and sheet.purpose != "assessment"
@@ -52,7 +61,7 @@ def _problem_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> It
 
     extras = tuple(step for step in problem.steps if step.kind == "extra" and step.shown)
     is_plain = any(round.diagram and round.diagram.plain for round in rounds)
-    text = render(
+    return render(
         "notebook/problem.md",
         class_dir,
         problem=problem,
@@ -61,19 +70,15 @@ def _problem_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> It
         given_tables=given_tables(problem) if is_plain else [],
         rounds=[(round.diagram, list(lines(round.steps, round.on_diagram))) for round in rounds]
         + [(None, list(lines(extras, frozenset())))],
+        charts=[] if problem.cells else [chart_picture(chart, _CHART_WIDTH, STANDARD) for chart in problem.charts],
+        picture_of=picture_of,
         image=_image,
     )
-    yield Cell("markdown", text)
-    for cell in problem.cells:
-        if cell.note:
-            yield Cell("markdown", markdown_text(cell.note))
-        yield Cell("code", cell.source)
-    yield from _answer_cells(problem, sheet, class_dir)
 
 
-def _image(diagram: Diagram) -> str:
+def _image(picture: Picture) -> str:
     """Colab shows no attachments, but every editor shows a data address."""
-    return f"data:image/png;base64,{b64encode(to_png(picture_of(diagram))).decode()}"
+    return f"data:image/png;base64,{b64encode(to_png(picture)).decode()}"
 
 
 def _answer_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> Iterator[Cell]:

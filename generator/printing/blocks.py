@@ -40,7 +40,8 @@ class Workings:
     kind: ClassVar[str] = "workings"
     lines: tuple[Working, ...]
     columns: int
-    to_fill: bool = False
+    to_fill: bool
+    label_width: float  # where labels stand beside their lines; 0 where they stand above
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ class FinalAnswers:
     """On a sheet that will be scanned, the cells for answers that were worked on a diagram or in a table."""
 
     kind: ClassVar[str] = "final_answers"
+    problem: int | None
     questions: tuple[Question, ...]
 
 

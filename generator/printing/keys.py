@@ -63,7 +63,7 @@ def _strip(sheet: Sheet) -> Picture:
     x = y = 0.5
     for problem in sheet.problems:
         answers = [(each.number, printed(each.answer)) for each in problem.questions if each.answer is not None]
-        widths = [max(19 if text.isalpha() else 30, text_width(text, _ANSWER_SIZE, True) + 7) for _, text in answers]
+        widths = [max(19 if text.isalpha() else 27, text_width(text, _ANSWER_SIZE, True) + 7) for _, text in answers]
         if x + sum(widths) > STANDARD.page_width >= sum(widths):
             x, y = 0.5, y + _ROW + 3
         for (tag, text), width in zip(answers, widths, strict=True):

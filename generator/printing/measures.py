@@ -41,14 +41,11 @@ class Measures:
     def workings(self, lines: Sequence[Working], to_fill: bool = False) -> Workings:
         em = self.type_size
         label_size = 0.86 * em if self.sizes.scale == 1 else em
-        widest = max(
-            max(
-                line.length * em * (0.52 if to_fill else 0.44),
-                text_width(line.label, label_size) + 2 * em * bool(line.tag),
-            )
-            for line in lines
-        )
-        return Workings(tuple(lines), max(1, min(3, len(lines), int(self.width // (widest + _GUTTER)))), to_fill)
+        label = max(text_width(line.label, label_size) + 1.9 * label_size * bool(line.tag) for line in lines) + em
+        text = max(line.length for line in lines) * em * (0.46 if to_fill else 0.39) + 1.7 * em * to_fill
+        columns = max(1, min(3, len(lines), int(self.width // max(label, text + em / 2))))
+        beside = columns == 1 and label + text <= self.width
+        return Workings(tuple(lines), columns, to_fill, round(label) * beside)
 
     def panels(self, tables: Sequence[Table], charts: Sequence[Chart] = ()) -> list[Panels]:
         """Rows of tables and charts."""

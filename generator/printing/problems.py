@@ -36,25 +36,24 @@ class ProblemOnPaper:
         self.rounds = rounds_of(problem, self.measures.sizes)
         self.is_framed = problem.help == "frame" and sheet.purpose != "assessment"
 
-    def blocks(self) -> Iterator[Block]:
+    def pieces(self) -> list[list[Block]]:
+        """A problem that is taller than a page breaks between pieces: each round, its cells, and each question."""
         problem = self.problem
-        for round in self.rounds:
-            yield from self._round(round)
-        yield from self.measures.panels(problem.tables, problem.charts)
-        if extras := [step for step in problem.steps if step.kind == "extra" and step.shown]:
-            yield from self._shown(extras)
-        placed = {name for round in self.rounds for name in (*round.on_diagram, *(step.name for step in round.steps))}
-        rest = [each for each in problem.questions if each.kind != "number" or (each.step or each.given) not in placed]
-        rest = [each for each in rest if not each.given]
-        yield from self._room()
-        if self.sheet.scan and (boxed := tuple(each for each in problem.questions if self._is_boxed(each))):
-            yield FinalAnswers(boxed)
+        pieces = [list(self._round(round)) for round in self.rounds]
+        pieces[-1] += self.measures.panels(problem.tables, problem.charts)
+        pieces[-1] += self._shown([step for step in problem.steps if step.kind == "extra" and step.shown])
+        pieces.append(list(self._room()))
+        if self.sheet.scan and (boxed := tuple(filter(self._is_boxed, problem.questions))):
+            pieces.append([FinalAnswers(problem.number, boxed)])
+        placed = {step.name for round in self.rounds for step in round.steps}
+        rest = [
+            each for each in problem.questions if not each.given and (each.kind != "number" or each.step not in placed)
+        ]
         for choices, group in groupby(rest, lambda question: question.choices):
             questions = tuple(group)
-            if choices and len(questions) > 1:
-                yield self._matching(questions)
-            else:
-                yield from map(self._question, questions)
+            is_matching = choices and len(questions) > 1
+            pieces += [[self._matching(questions)]] if is_matching else [[self._question(each)] for each in questions]
+        return [piece for piece in pieces if piece]
 
     def _is_boxed(self, question: Question) -> bool:
         """Answered on a diagram or in a table of updates, with no prompt of its own."""

@@ -28,9 +28,7 @@ def solution(copies: Sequence[Copy], paper: Paper, class_dir: Path | None = None
 def _blocks(problem: Problem) -> Iterator[Block]:
     numbers = [question for question in problem.questions if question.kind == "number"]
     if problem.is_own_design:
-        yield Note(
-            "Each student chooses their own numbers. Give them to handprop with the answers, and it marks the working."
-        )
+        yield Note("Students choose their own numbers, and handprop marks the working from those.")
     elif numbers:
         yield from _working(problem, numbers)
     if any(question.kind != "number" for question in problem.questions):
@@ -38,7 +36,7 @@ def _blocks(problem: Problem) -> Iterator[Block]:
     others = [question for question in problem.questions if question.kind != "number"]
     for question in others:
         alike = [each.prompt for each in others if each.choices and each.choices == question.choices]
-        lines = _MEASURES.lines(alike, _MEASURES.width * 0.55) if len(alike) > 1 else 0
+        lines = _MEASURES.lines(alike, _MEASURES.width * 0.7) if len(alike) > 1 else 0
         yield Answered(question, _answer(question), lines)
 
 

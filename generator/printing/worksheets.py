@@ -48,7 +48,7 @@ def worksheet(copy: Copy, paper: Paper, class_dir: Path | None = None) -> Part:
         scale=Measures.of(sheet).sizes.scale,
         scannable=scannable,
         sections=sections_of(sheet),
-        blocks_of=lambda problem: ProblemOnPaper(problem, sheet).blocks(),
+        pieces_of=lambda problem: ProblemOnPaper(problem, sheet).pieces(),
     )
     overlay = scannable.overlay(sheet.code, *PAPER_SIZES[paper]) if sheet.scan else None
     return replace(made, bookmark=copy.name or sheet.code, two_sided=True, overlay=overlay)
