@@ -163,11 +163,7 @@ def release(record: Record, handout: str, *, undo: bool = False) -> None:
 def waiting_for_teacher(record: Record, handout: str) -> list[Result]:
     """The sheets with an answer to mark, or with a hand mark on an answer that has since been replaced."""
     every = sheet_results(record, sheets_of(record, find_handout(record, handout)))
-    return [
-        each
-        for each in every
-        if not each.excused and (each.waiting or any(mark.replaced for mark in each.hand_marks.values()))
-    ]
+    return [each for each in every if not each.excused and (each.waiting or each.replaced)]
 
 
 def _for_marks(record: Record, handout: str) -> str:

@@ -17,6 +17,7 @@ from .record.decisions import Counting, HandMark, counting, dropped, hand_marks,
 from .record.sheets import IssuedSheet, Slot, find_handout, issued_sheet, load_sheet, sheets_of
 from .record.students import stored_student, students
 from .record.tries import Try, in_order, stored_marks, stored_tries
+from .wording import counted, listed
 
 if TYPE_CHECKING:
     from ..assignments.sheet import Sheet
@@ -70,8 +71,32 @@ class Result:
         return [slot for slot in self.questions if slot.points and self.marks[slot.name].status == "needs-teacher"]
 
     @property
+    def could_reach(self) -> float:
+        """The share of the points that it comes to if all that waits is right."""
+        return (self.score + sum(slot.points for slot in self.waiting)) / (self.most or 1)
+
+    @property
     def is_final(self) -> bool:
         return self.handed_in and not self.waiting and not self.held
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a teacher should know beside the score."""
+        replaced = [slot.number for slot in self.questions if slot.name in self.replaced]
+        said = {
+            self.issued.handout.removeprefix(f"{self.issued.assignment}-"): self.issued.kind == "retake",
+            "worked a classmate's numbers": self.issued.borrowed_from,
+            "late": self.late,
+            "work held for you": self.held,
+            f"to mark: {listed((slot.number for slot in self.waiting), most=6)}": self.waiting,
+            f"new answer since you marked {listed(replaced)}": replaced,
+        }
+        return [remark for remark, applies in said.items() if applies]
+
+    @property
+    def replaced(self) -> set[str]:
+        """The hand-marked questions that have had a different answer since."""
+        return {name for name, mark in self.hand_marks.items() if mark.replaced}
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -110,8 +135,8 @@ def results(record: Record, handout: str) -> list[Result]:
         roster = students(record, leavers=True)
         present = {student.id for student in students(record)}
     owners = dict.fromkeys([*(student.id for student in roster if student.id in by_owner), *by_owner])
-    counted = (_counted(by_owner[owner], rule) for owner in owners)
-    return [each for each in counted if each.handed_in or each.held or each.id in present]
+    chosen = (_counted(by_owner[owner], rule) for owner in owners)
+    return [each for each in chosen if each.handed_in or each.held or each.id in present]
 
 
 def result_for(record: Record, code: str) -> Result:
@@ -126,6 +151,20 @@ def sheet_results(record: Record, sheets: Iterable[IssuedSheet]) -> list[Result]
         return [_result(record, issued) for issued in sheets]
 
 
+def unread_notes(found: Iterable[Result], handout: str) -> list[str]:
+    """Tells the teacher which questions some scores leave out, and why."""
+    left_out = [[slot.kind for slot in each.not_counted] for each in found if not each.excused]
+    notes = []
+    if paper_only := sum("code" in kinds for kinds in left_out):
+        notes.append(f"Code exercises do not count for the {counted(paper_only, 'student')} with no notebook.")
+    if unread := sum("written" in kinds for kinds in left_out):
+        notes.append(
+            f"Written answers that are only on paper ({counted(unread, 'student')}) count once you mark them: "
+            f"handprop mark {handout} STUDENT QUESTION POINTS"
+        )
+    return notes
+
+
 def _counted(candidates: list[Result], rule: Counting) -> Result:
     worked = [each for each in candidates if each.attempted] or [each for each in candidates if each.handed_in]
     if not worked:
@@ -135,11 +174,7 @@ def _counted(candidates: list[Result], rule: Counting) -> Result:
         rank = {handout: at for at, handout in enumerate(rounds, start=1)}
         return max(worked, key=lambda each: (rank.get(each.issued.handout, 0), each.last_try))
     # By the most that each could still come to, so a sheet is final only when no other could overtake it.
-    return max(worked, key=lambda each: (_could_reach(each), each.is_final))
-
-
-def _could_reach(result: Result) -> float:
-    return (result.score + sum(slot.points for slot in result.waiting)) / (result.most or 1)
+    return max(worked, key=lambda each: (each.could_reach, each.is_final))
 
 
 def _result(record: Record, issued: IssuedSheet) -> Result:

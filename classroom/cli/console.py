@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import typer
+
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -44,6 +46,15 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: 
     say("\n".join("  ".join(map(padded, row, headings, widths)).rstrip() for row in cells))
 
 
+def choose(choices: Sequence[str]) -> int:
+    """Ask for one of these, and return its place in them."""
+    for number, choice in enumerate(choices, start=1):
+        say(f"  {number}  {choice}")
+    while not 1 <= (chosen := int(typer.prompt("Number", type=int))) <= len(choices):
+        say(f"Type a number from 1 to {len(choices)}.")
+    return chosen - 1
+
+
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """Yield `progress(stage, done, total)`. On standard error: a bar in a terminal, or else a line for each stage."""
@@ -53,7 +64,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         def announce(stage: str, done: int, total: int) -> None:
             if stage not in stages:
                 stages.add(stage)
-                warn(f"{stage} ({total})...")
+                warn(f"{stage}...")
 
         yield announce
         return

@@ -128,15 +128,19 @@ def open_record(folder: Path, *, every_page: bool = True) -> Record:
     record = Record(folder / RECORD_NAME)
     try:
         record.check(every_page=every_page)
-        for pragma in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON"):
-            record.run(f"PRAGMA {pragma}")
         if record.version < format_version():
             _migrate(record)
-        record.run("PRAGMA foreign_keys = ON")
+        prepare(record)
     except BaseException:
         record.close()
         raise
     return record
+
+
+def prepare(record: Record) -> None:
+    """Before writing: a commit must reach the disk, and what is deleted must be written over."""
+    for pragma in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "foreign_keys = ON"):
+        record.run(f"PRAGMA {pragma}")
 
 
 def create_record(folder: Path) -> Record:

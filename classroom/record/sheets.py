@@ -43,7 +43,7 @@ class IssuedSheet:
     purpose: Purpose
     title: str
     questions: tuple[Slot, ...]
-    printed_as: str
+    printed: bool
     issued_at: str
 
     @property

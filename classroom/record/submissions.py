@@ -51,7 +51,7 @@ def finish(record: Record, submission: int, problems: list[str], *, read_again: 
     record.run("UPDATE submissions SET state = ?, problems = ? WHERE id = ?", state, json.dumps(problems), submission)
 
 
-def hold(record: Record, held: Held) -> None:
+def hold(record: Record, held: Held, *, settled: bool = False) -> None:
     record.insert(
         "held",
         handout=held.handout,
@@ -60,6 +60,7 @@ def hold(record: Record, held: Held) -> None:
         submission=held.work.submission,
         written_name=held.written_name,
         reason=held.reason,
+        settled=settled,
         work=held.work.model_dump_json(exclude_defaults=True),
     )
 

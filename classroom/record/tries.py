@@ -1,5 +1,6 @@
 """Every try at a sheet, and the automatic marks that they add up to."""
 
+import json
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,7 +15,6 @@ Source = Literal["notebook", "table", "form", "typed", "online", "scan"]
 
 _ANSWERS = TypeAdapter(dict[str, Answer], config=ConfigDict(defer_build=True))
 _MARKS = TypeAdapter(dict[str, Mark])
-_NAMES = TypeAdapter(tuple[str, ...])
 
 
 class Try(BaseModel):
@@ -31,6 +31,7 @@ class Try(BaseModel):
     sent_at: str | None = None  # as the school's system said: ISO text, in local time
     received_at: str = ""
     unseen: tuple[str, ...] = ()  # the questions that it had no place for
+    id: int | None = None  # once it is stored
 
 
 def in_order(tries: Sequence[Try]) -> list[Try]:
@@ -52,25 +53,17 @@ def with_try(tries: Sequence[Try], new: Try) -> list[Try]:
 
 def stored_tries(record: Record, code: str) -> list[Try]:
     """In order of arrival."""
-    return [
-        Try.model_validate(
-            {
-                **dict(row),
-                "answers": _ANSWERS.validate_json(row["answers"]),
-                "unseen": _NAMES.validate_json(row["unseen"]),
-            }
-        )
-        for row in record.run("SELECT * FROM tries WHERE code = ? ORDER BY id", code)
-    ]
+    rows = map(dict, record.run("SELECT * FROM tries WHERE code = ? ORDER BY id", code))
+    return [Try.model_validate(row | {name: json.loads(row[name]) for name in ("answers", "unseen")}) for row in rows]
 
 
 def store_try(record: Record, new: Try) -> None:
     record.insert(
         "tries",
-        **new.model_dump(exclude={"answers", "unseen", "received_at"}),
+        **new.model_dump(exclude={"id", "answers", "unseen", "received_at"}),
         id=record.value("DELETE FROM tries WHERE code = ? AND key = ? RETURNING id", new.code, new.key),
         answers=_ANSWERS.dump_json(new.answers, exclude_defaults=True).decode(),
-        unseen=_NAMES.dump_json(new.unseen).decode(),
+        unseen=json.dumps(new.unseen),
         received_at=new.received_at or now(),
     )
 

@@ -10,7 +10,7 @@ import typer
 
 from ....engine.errors import InputError
 from ...wording import counted, listed
-from ..console import say, say_table
+from ..console import choose, say, say_table
 from ..options import HERE, ClassFolder
 
 if TYPE_CHECKING:
@@ -67,13 +67,8 @@ def _row_and_id(typed: str) -> tuple[int, str]:
 
 def _ask(doubt: Doubt) -> str | None:
     say(f"Row {doubt.row}, {doubt.name}: {doubt.reason}. Who is it?")
-    choices = [student.id for student in doubt.candidates]
-    say("  0  a new student")
-    for number, student in enumerate(doubt.candidates, start=1):
-        say(f"  {number}  {student.label} {student.period}")
-    while not 0 <= (chosen := typer.prompt("Number", type=int)) <= len(choices):
-        pass
-    return choices[chosen - 1] if chosen else None
+    ids = [*(student.id for student in doubt.candidates), None]
+    return ids[choose([*(f"{student.label} {student.period}" for student in doubt.candidates), "a new student"])]
 
 
 def _report(roster: Roster, enrolled: Enrolled, folder: Path) -> None:

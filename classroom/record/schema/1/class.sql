@@ -19,11 +19,11 @@ CREATE TABLE sheets (
     label TEXT NOT NULL, -- its ID in key.json
     student TEXT REFERENCES students ON DELETE CASCADE, -- NULL for a lettered copy that nobody has claimed
     written_name TEXT NOT NULL DEFAULT '',
-    borrowed_from TEXT REFERENCES sheets ON DELETE SET NULL,
+    borrowed_from TEXT, -- the code of the classmate's sheet whose numbers it has
     purpose TEXT NOT NULL,
     title TEXT NOT NULL,
     questions TEXT NOT NULL, -- JSON: [name, number, kind, points] for each, so that totals need no body
-    printed_as TEXT NOT NULL DEFAULT '', -- the name, period and paper of its files, once they are all written
+    printed INTEGER NOT NULL DEFAULT 0, -- its files have all been written once
     issued_at TEXT NOT NULL
 );
 CREATE INDEX sheets_by_assignment ON sheets (assignment);
@@ -82,18 +82,20 @@ CREATE TABLE marks (
     marks TEXT NOT NULL -- JSON
 );
 
+-- Settled rows stay, with withdrawn tries among them, so that grading the same file again does not bring them back.
 CREATE TABLE held (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     handout TEXT NOT NULL,
     code TEXT NOT NULL REFERENCES sheets ON DELETE CASCADE, -- the sheet that it seems to answer
     sender TEXT REFERENCES students ON DELETE CASCADE,
-    submission INTEGER NOT NULL REFERENCES submissions ON DELETE CASCADE,
+    submission INTEGER REFERENCES submissions ON DELETE CASCADE,
     written_name TEXT NOT NULL,
     reason TEXT NOT NULL,
     work TEXT NOT NULL, -- JSON: the try that it would be
     settled INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX held_by_code ON held (code);
+CREATE INDEX held_by_submission ON held (submission);
 CREATE INDEX held_by_sender ON held (sender);
 
 CREATE TABLE hand_marks (

@@ -1,0 +1,1 @@
+"""Reading what was handed in: whose it is, what it answers, and what must be held for the teacher."""
