@@ -10,6 +10,7 @@ from .record import Record
 from .record.locks import turn_at
 from .record.sheets import find_handout
 from .record.submissions import held_work, received
+from .scans.piles import Pile
 from .school.downloads import Refused, Submission
 
 
@@ -34,19 +35,24 @@ def grade(
 ) -> Graded:
     """Mark what `find_submissions` found. With `again`, files that have not changed are read again too."""
     found, graded = find_handout(record, handout), Graded()
+    pile = Pile(record, found, progress, again)
 
     def notebooks_and_tables() -> Iterator[Submission]:
         for file in files:
             if isinstance(file, Refused):
                 graded.problems.append(Problem(file.name, file.reason))
+            elif file.kind == "scan":
+                pile.add(file)
             else:
                 yield file
 
     receipt = receive(record, found.name, notebooks_and_tables(), again=again)
-    graded.read += len(set(receipt.new))
-    graded.unchanged += len(receipt.unchanged)
+    graded.read += len(set(receipt.new)) + pile.read
+    graded.unchanged += len(receipt.unchanged) + pile.unchanged
     graded.notes += mark_received(record, sandbox, progress)
-    graded.problems += problems_of(record, receipt.new)
+    pile.finish()
+    graded.notes += pile.notes
+    graded.problems += problems_of(record, receipt.new) + pile.problems
     graded.problems += held_problems(record, found.assignment)
     return graded
 

@@ -13,6 +13,7 @@ from .progress import Progress, unseen_progress
 from .record import Record
 from .record.sheets import Handout, issued_sheets, load_sheet
 from .record.students import students
+from .scans.layouts import store_layouts, write_cells
 from .school.answer_tables import blank_table
 
 _TABLE_KINDS: tuple[Literal["csv", "xlsx"], ...] = ("xlsx", "csv")
@@ -57,6 +58,8 @@ def print_handout(
         progress=progress,
     )
     printed = Printed(len(copies), written.files, written.late, written.notes)
+    store_layouts(record, written.layouts)
+    printed.files.extend(write_cells(record, handout.name, written.layouts))
     for kind in _TABLE_KINDS:
         _write_blank_table(record, handout, copies, kind, printed)
     if new:

@@ -9,6 +9,7 @@ from .diagnosis import Diagnosis
 from .follow_through import FollowThrough, number_in
 from .marks import BLANK, WRONG, Mark, Marks, earned, for_teacher
 from .own_design import Design, read_design
+from .scan.settling import settled_marks
 from .trace import Trace, exact
 from .tries import latest_answers
 
@@ -16,6 +17,10 @@ _WORST_FIRST = ("blank", "wrong", "needs-teacher", "follow-through", "right")
 
 
 def mark_problem(problem: Problem, tries: Sequence[Answers]) -> Marks:
+    return settled_marks(problem, tries, _mark_tries)
+
+
+def _mark_tries(problem: Problem, tries: Sequence[Answers]) -> Marks:
     """An answer may follow from the others as they stood at its own try, or as they finally stand."""
     marks = _mark_answers(problem, latest_answers(tries))
     if len(tries) == 1:
@@ -47,7 +52,7 @@ def _mark_answers(problem: Problem, answers: Answers) -> Marks:
     marks = dict(following.marks)
     if wrong := [(step, each.name) for step, each in trace.boxes.items() if marks[each.name] == WRONG]:
         diagnosis = Diagnosis(trace, answers, marks, own_design)
-        marks |= {name: Mark(status="wrong", mistakes=diagnosis.mistakes(step)) for step, name in wrong}
+        marks |= {name: Mark(status="wrong", mistakes=tuple(diagnosis.explanations(step))) for step, name in wrong}
     for question in problem.questions:
         answer = answers.get(question.name)
         if question.kind == "choice" and answer and not answer.doubt:

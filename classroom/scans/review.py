@@ -1,0 +1,164 @@
+"""What waits for the teacher after a scan: readings to confirm, and pages that are lost or missing."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..receiving import Problem
+from ..record import Record
+from ..record.sheets import Slot, find_handout, sheets_of
+from ..results import Result, sheet_results
+from ..wording import counted, listed, named
+from .keeping import kept_path
+from .layouts import layouts_of
+from .readings import StoredReading, readings_of, unscanned
+
+Group = Literal["unsure", "design", "wrong", "blank", "settled", "confirmed"]
+
+
+class Heading(NamedTuple):
+    title: str
+    task: str
+
+
+# In the order to take them: confirming an unclear answer often settles those that follow from it.
+GROUPS: dict[Group, Heading] = {
+    "unsure": Heading("Hard to read", "Type what each student meant as their final answer."),
+    "design": Heading("Own designs", "The student chose these numbers, and their working is marked from them."),
+    "wrong": Heading("Clear, but no mark", "These were read with confidence and do not earn their mark."),
+    "blank": Heading("Blank", "Nothing seems to be written in these rows."),
+    "settled": Heading("Settled", "These were read with confidence and earn their mark. They need nothing from you."),
+    "confirmed": Heading("Confirmed", "You have confirmed these, and can still change them."),
+}
+WAITING: tuple[Group, ...] = ("unsure", "design", "wrong", "blank")
+SCREENFUL = 24
+
+
+@dataclass(frozen=True)
+class Card:
+    """One reading, to be shown beside its picture."""
+
+    id: int
+    scan_page: int
+    code: str
+    student: str
+    question: Slot
+    text: str
+    finding: str
+
+
+@dataclass(frozen=True)
+class LostPage:
+    id: int
+    origin: str
+    reason: str
+    picture: Path
+    code: str | None  # where it is from another of this class's assignments
+    page: int | None
+
+
+@dataclass(frozen=True)
+class MissingPage:
+    code: str
+    student: str
+    page: int
+    questions: list[str]  # as numbered
+    scan_page: int  # one of the sheet's other pages, which shows whose it is
+    picture: Path
+
+
+@dataclass(frozen=True)
+class Review:
+    handout: str
+    cards: dict[Group, list[Card]]
+    lost: list[LostPage]
+    missing: list[MissingPage]
+
+    @property
+    def waiting(self) -> int:
+        return sum(len(self.cards[group]) for group in WAITING)
+
+    @property
+    def summary(self) -> str:
+        settled = counted(len(self.cards["settled"]), "scanned answer is", "scanned answers are")
+        return f"{settled} settled, and {counted(self.waiting, 'waits', 'wait')} for you to confirm."
+
+    @property
+    def problems(self) -> list[Problem]:
+        lost = [
+            Problem(
+                each.origin, f"{each.reason} See {each.picture}, then `handprop place {self.handout} {each.id} --help`."
+            )
+            for each in self.lost
+        ]
+        return lost + [
+            Problem(
+                f"{each.student}, page {each.page}",
+                f"This page of {each.code} is missing, so {listed(each.questions)} wait for you. The page that did come "
+                f"is {each.picture}. Scan the missing one, or run `handprop no-page {self.handout} {each.code} {each.page}`.",
+            )
+            for each in self.missing
+        ]
+
+
+def review(record: Record, handout: str) -> Review:
+    found = find_handout(record, handout)
+    cards: dict[Group, list[Card]] = {group: [] for group in GROUPS}
+    missing = []
+    with record.transaction(writing=False):
+        scanned = {row["code"] for row in record.run("SELECT code FROM scan_pages WHERE state = 'read'")}
+        for result in sheet_results(record, (each for each in sheets_of(record, found) if each.code in scanned)):
+            readings = readings_of(record, result.code)
+            if readings and not result.excused:
+                _add_cards(cards, result, readings)
+                missing += _missing_pages(record, result, readings)
+        lost = [
+            LostPage(id, origin, reason, kept_path(record, file), code, page)
+            for id, origin, reason, file, code, page in record.run(
+                "SELECT id, origin, reason, file, code, page FROM scan_pages WHERE state = 'lost' AND handout = ?",
+                found.name,
+            )
+        ]
+    # Like beside like, so that one that does not belong stands out.
+    for group in GROUPS:
+        cards[group].sort(key=lambda card: (card.finding, card.question.kind, len(card.text), card.text))
+    return Review(found.name, cards, lost, missing)
+
+
+def _add_cards(cards: dict[Group, list[Card]], result: Result, readings: dict[str, StoredReading]) -> None:
+    student = named(result.name, result.id)
+    for slot in result.questions:
+        stored = readings.get(slot.name)
+        if stored and slot.name not in result.hand_marks and (group := _group(result, slot, stored)):
+            text = stored.reading.text if stored.confirmed is None else stored.confirmed
+            cards[group].append(
+                Card(stored.id, stored.scan_page, result.code, student, slot, text, stored.reading.finding)
+            )
+
+
+def _group(result: Result, slot: Slot, stored: StoredReading) -> Group | None:
+    finding, mark = stored.reading.finding, result.marks[slot.name]
+    if finding == "picture":
+        return None
+    if stored.confirmed is not None:
+        return "confirmed"
+    if mark.status != "needs-teacher":
+        return "settled" if finding == "sure" and mark.earns else None
+    if finding == "sure":
+        return "design" if result.sheet.questions[slot.name].given else "wrong"
+    return "blank" if finding == "empty" else "unsure"
+
+
+def _missing_pages(record: Record, result: Result, readings: dict[str, StoredReading]) -> list[MissingPage]:
+    pages = unscanned(record, result.code, layouts_of(record, [result.code])[result.code][0], readings)
+    waiting = defaultdict(list)
+    for slot in result.questions:
+        if slot.name in pages and result.marks[slot.name].status == "needs-teacher":
+            waiting[pages[slot.name]].append(slot.number)
+    if not waiting:
+        return []
+    other = next(iter(readings.values())).scan_page
+    picture = kept_path(record, record.value("SELECT file FROM scan_pages WHERE id = ?", other))
+    student = named(result.name, result.id)
+    return [MissingPage(result.code, student, page, numbers, other, picture) for page, numbers in waiting.items()]
