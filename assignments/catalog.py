@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -39,8 +40,8 @@ def kind_of(path: Path) -> Kind | None:
 class Catalog:
     """A teacher's file takes the place of ours of the same name. Files are read when they are first used."""
 
-    def __init__(self, class_dir: Path | None = None) -> None:
-        self.class_dir = class_dir
+    def __init__(self, *class_dirs: Path | None) -> None:
+        self.class_dirs = list(dict.fromkeys(folder.resolve() for folder in class_dirs if folder))
 
     @cached_property
     def _files(self) -> dict[Kind, dict[str, Path]]:
@@ -48,8 +49,8 @@ class Catalog:
             kind: {path.stem: path for path in sorted(folder.glob("*.toml"))} for kind, folder in _BUILT_IN.items()
         }
         own: dict[tuple[Kind, str], Path] = {}
-        for folder in (".", "predictors", "assignments") if self.class_dir else ():
-            for path in sorted((Path(str(self.class_dir)) / folder).glob("[!.]*.[tT][oO][mM][lL]")):
+        for class_dir, inside in product(self.class_dirs, (".", "predictors", "assignments")):
+            for path in sorted((class_dir / inside).glob("[!.]*.[tT][oO][mM][lL]")):
                 if kind := kind_of(path):
                     name = plain_name(path.stem)
                     if not name or name in _RESERVED:
