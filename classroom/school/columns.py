@@ -160,7 +160,7 @@ class Columns:
 
     def is_heading(self, row: Row) -> bool:
         """A row about the columns, like `Points Possible`, or the header again where two lists were joined."""
-        first = heading_key(next(cell for cell in row.cells if cell))
+        first = heading_key(next(filter(None, row.cells), ""))
         keys = [heading_key(row[place]) for role, place in self.places.items() if role in _IDENTIFYING and row[place]]
         if first in _NOT_STUDENTS and len(keys) <= 1:
             return True

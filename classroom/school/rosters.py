@@ -106,7 +106,7 @@ def _entries(table: Table, roster: Roster) -> Iterator[Entry]:
 
 def _start(row: Row) -> str:
     """Enough to recognise a row by. Later cells may be private."""
-    return one_line(next(cell for cell in row.cells if cell))[:60]
+    return one_line(next(filter(None, row.cells), ""))[:60]
 
 
 def _why_a_footer(row: Row, columns: Columns, rows: Sequence[Row]) -> str:

@@ -7,14 +7,14 @@ from pathlib import PurePosixPath
 
 from ..people import Clues
 
-_MOODLE = re.compile(r"/(?P<name>[^/]*)_(?P<participant>\d+)_assignsubmission_")
+_MOODLE = re.compile(r"/(?P<name>[^/]*?)_(?P<participant>\d+)_assignsubmission_")
 _SCHOOLOGY = re.compile(r"/(?P<name>[^/]+?)(?: - (?P<id>[^/\s]*))?/Revision (?P<attempt>\d{1,6})(?P<when>[^/]*)/")
-_BLACKBOARD = re.compile(r"/[^/_]*_(?P<user>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<rest>[^/]*)")
+_BLACKBOARD = re.compile(r"/[^/_]*_(?P<user>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?=(?P<rest>[^/]*))")
 _TEAMS = re.compile(r"/(?P<name>[^/]+)/[^/]+/Version (?P<attempt>\d{1,6})/")
-_TEAMS_WITHOUT_VERSIONS = re.compile(r"/Submitted files/(?P<name>[^/]+)/")
+_TEAMS_WITHOUT_VERSIONS = re.compile(r"/Submitted files/(?P<name>[^/]+)/(?![^/]+/Version \d+/)")
 _CANVAS = re.compile(
     r"/(?P<name>[^/\s]*?)_(?:(?P<late>LATE|late)_)?(?!20\d\d_[01]\d_[0-3]\d)(?P<id>\d+)_(?P<upload>\d{1,18})_"
-    r"[^/]*(?:\.zip/|$)"
+    r"(?!attempt_\d{4}-)(?=[^/]*$)"
 )
 _COPY_NUMBER = re.compile(r"\s*\((\d{1,3})\)$|-(\d{1,2})$")
 _LONGEST_PATH = 1000
@@ -30,14 +30,14 @@ class Sender:
 
 
 def sender_of(path: str) -> Sender:
-    """`path` has forward slashes, and runs on through any zips that the file is in."""
+    """`path` has forward slashes."""
     path = f"/{path[-_LONGEST_PATH:]}"
-    # The first match is the outermost, which the LMS wrote; a student names whatever is inside it.
+    # The LMS wrote the part that ends first; a student names whatever comes after it.
     patterns = (_MOODLE, _SCHOOLOGY, _BLACKBOARD, _TEAMS, _TEAMS_WITHOUT_VERSIONS, _CANVAS)
     matches = [found for pattern in patterns if (found := pattern.search(path))]
     if not matches:
         return _guess(PurePosixPath(path))
-    found = min(matches, key=lambda each: path.count("/", 0, each.start(1)))
+    found = min(matches, key=lambda each: each.end())
     if found.re is _MOODLE:
         return Sender(Clues(name=found["name"], aliases=(f"moodle:{found['participant']}",)))
     if found.re is _SCHOOLOGY:
