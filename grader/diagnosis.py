@@ -10,7 +10,7 @@ from ..engine.shape import Shape
 from .answers import Answers
 from .closeness import agrees
 from .follow_through import number_in
-from .marks import Marks
+from .marks import BLANK, Marks
 from .trace import Trace
 
 Swap = Mapping[str, Formula]
@@ -33,23 +33,27 @@ class Diagnosis:
 
     def __init__(self, trace: Trace, answers: Answers, marks: Marks, own_design: bool = False) -> None:
         self.trace, self.own_design = trace, own_design
-        self._statuses = {step: marks[question.name].status for step, question in trace.boxes.items()}
+        statuses = {step: marks.get(question.name, BLANK).status for step, question in trace.boxes.items()}
+        self._wrong = {step for step, status in statuses.items() if status == "wrong"}
         self.filled: dict[str, Fraction] = {
             step: number
             for step, question in trace.boxes.items()
-            if self._statuses[step] != "needs-teacher" and (number := number_in(answers.get(question.name))) is not None
+            if statuses[step] != "needs-teacher" and (number := number_in(answers.get(question.name))) is not None
         }
         self._worked: dict[str, tuple[set[str], Fraction | None]] = {}
 
-    def mistakes(self, step: str) -> tuple[str, ...]:
+    def explanations(self, step: str) -> dict[str, Swap]:
         """The mistakes that give this box's number. Of several, those that best fit the student's other boxes."""
         if step not in self.filled:
-            return ()
+            return {}
         matches = [(name, swap) for name, swap, value in self.predictions(step) if self._is_in_box(step, value)]
         if len({name for name, _ in matches}) > 1:
             fits = [self._fit(swap) for _, swap in matches]
             matches = [match for match, fit in zip(matches, fits, strict=True) if fit == max(fits)]
-        return tuple(dict.fromkeys(name for name, _ in matches))
+        found: dict[str, Swap] = {}
+        for name, swap in matches:
+            found.setdefault(name, swap)
+        return found
 
     def predictions(self, step: str) -> Iterator[tuple[str, Swap, Fraction]]:
         """The wrong number that each mistake would put in a box."""
@@ -74,8 +78,18 @@ class Diagnosis:
         fit = 0
         for step in self.filled:
             if (value := self._predict(step, swap)) is not None:
-                fit += (self._statuses[step] == "wrong") if self._is_in_box(step, value) else -1
+                fit += (step in self._wrong) if self._is_in_box(step, value) else -1
         return fit
 
     def _is_in_box(self, step: str, value: Fraction) -> bool:
         return agrees(self.filled[step], value, self.trace.boxes[step].places, self.own_design)
+
+
+def likeliest_mistakes(marks: Marks) -> dict[str, tuple[str, ...]]:
+    """Each question's mistakes. Where a problem left two open, one that the student made elsewhere is the likelier."""
+    sure = {mark.mistakes[0] for mark in marks.values() if len(mark.mistakes) == 1}
+    return {
+        name: tuple(each for each in mark.mistakes if each in sure) or mark.mistakes
+        for name, mark in marks.items()
+        if mark.mistakes
+    }
