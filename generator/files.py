@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
 
@@ -18,6 +20,23 @@ def file_stem(text: str) -> str:
     if cleaned == text and text:
         return text
     return f"{cleaned}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}".lstrip("-")
+
+
+def distinct_stems(texts: Iterable[str]) -> list[str]:
+    """File names that differ even where letter case is ignored, as on Windows and macOS."""
+    stems: dict[str, str] = {}
+    for text in texts:
+        stem, number = file_stem(text), 1
+        while stem.casefold() in stems:
+            number += 1
+            stem = f"{file_stem(text)}-{number}"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
+
+
+def period_stem(period: str, without: str = "worksheets") -> str:
+    words = re.sub(r"(?i)^period\b", "", period)
+    return "-".join(["period", *re.findall(r"\w+", words.lower())]) if period else without
 
 
 def write_file(path: Path, content: bytes) -> None:

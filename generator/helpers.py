@@ -73,6 +73,7 @@ def make_all(jobs: Sequence[Job], workshop: Workshop) -> Generator[tuple[Job, Ma
     waiting = deque(jobs)
     done: SimpleQueue[tuple[Job, Made | None]] = SimpleQueue()
     work = sum(len(job.copies) for job in jobs if job.kind in ("worksheets", "solutions", "notebook"))
+    work += sum(len(job.parts) for job in jobs)
     helpers: list[_Helper] = []
     try:
         for _ in range(min(_spare_cores(), _MOST_HELPERS, work // _COPIES_FOR_A_HELPER) if sys.executable else 0):

@@ -11,20 +11,22 @@ from ..assignments.scan_layout import PrintedLayout
 from ..templates import period_name
 from .copies import Copy, Paper
 from .notebooks import notebook
-from .pdf import Pdf, Press
+from .pdf import Part, Pdf, Press
 from .printing.keys import alike, key_parts
 from .printing.solutions import solution
 from .printing.worksheets import PAPER_SIZES, worksheet
 from .scannable import layout_of
 
-Kind = Literal["worksheets", "solutions", "key", "key data", "notebook"]
+Kind = Literal["worksheets", "solutions", "key", "key data", "notebook", "parts"]
 
 
 @dataclass(frozen=True)
 class Job:
     kind: Kind
     file: PurePosixPath  # within the assignment's folder
-    copies: Sequence[Copy]
+    copies: Sequence[Copy] = ()
+    parts: Sequence[Part] = ()  # pages that the caller has filled in, such as feedback
+    title: str = ""  # of those parts
 
 
 @dataclass
@@ -44,6 +46,9 @@ class Workshop:
 
     def make(self, job: Job) -> Made:
         copies, paper, class_dir = job.copies, self.paper, self.class_dir
+        if job.kind == "parts":
+            pdf = self.press.pdf(job.parts, job.title)
+            return Made(pdf.content, _notes(pdf, copies))
         if job.kind == "notebook":
             return Made(notebook(copies[0], class_dir))
         if job.kind == "key data":

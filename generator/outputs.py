@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ..assignments.scan_layout import PrintedLayout
 from .copies import Copy, Paper
-from .files import file_stem, write_file
+from .files import distinct_stems, file_stem, period_stem, write_file
 from .helpers import make_all
 from .jobs import Job, Workshop
 from .ledger import Ledger
@@ -76,23 +76,6 @@ def _natural(text: str) -> list[tuple[int, str]]:
     return [(len(piece) if piece.isdigit() else 0, piece.casefold()) for piece in re.split(r"(\d+)", text)]
 
 
-def _stems(texts: Iterable[str]) -> list[str]:
-    """File names that differ even where letter case is ignored, as on Windows and macOS."""
-    stems: dict[str, str] = {}
-    for text in texts:
-        stem, number = file_stem(text), 1
-        while stem.casefold() in stems:
-            number += 1
-            stem = f"{file_stem(text)}-{number}"
-        stems[stem.casefold()] = stem
-    return list(stems.values())
-
-
-def _period_stem(period: str) -> str:
-    words = re.sub(r"(?i)^period\b", "", period)
-    return "-".join(["period", *re.findall(r"\w+", words.lower())]) if period else "worksheets"
-
-
 def _late_jobs(periods: Iterable[list[Copy]], new: set[str], ledger: Ledger) -> list[Job]:
     """A late student's own file is kept for as long as their sheet is."""
     jobs = []
@@ -108,8 +91,8 @@ def _late_jobs(periods: Iterable[list[Copy]], new: set[str], ledger: Ledger) -> 
 def _class_jobs(periods: dict[str, list[Copy]]) -> list[Job]:
     """Helpers start from the end, so the two kinds of page are each laid out in one process."""
     everyone = [copy for copies in periods.values() for copy in copies]
-    named = list(zip(_stems(map(_period_stem, periods)), periods.values(), strict=True))
-    notebooks = zip(_stems(copy.student_id for copy in everyone), everyone, strict=True)
+    named = list(zip(distinct_stems(map(period_stem, periods)), periods.values(), strict=True))
+    notebooks = zip(distinct_stems(copy.student_id for copy in everyone), everyone, strict=True)
     return [
         *(Job("worksheets", _PRINT / f"{stem}.pdf", copies) for stem, copies in named),
         Job("key data", _TEACHER / "key.json", everyone),
