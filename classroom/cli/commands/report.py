@@ -1,0 +1,43 @@
+"""`handprop report`: the teacher's page."""
+
+from typing import Annotated
+
+import typer
+
+from ...wording import counted, listed
+from ..console import say
+from ..options import HERE, AssignmentName, ClassFolder
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(report)
+
+
+def report(
+    assignment: AssignmentName,
+    period: Annotated[str, typer.Option(metavar="NAME", help="Only this period.", show_default=False)] = "",
+    folder: ClassFolder = HERE,
+) -> None:
+    """Say what to reteach, and write the class report."""
+    from ...record import open_record
+    from ...report import report_for, write_report
+
+    with open_record(folder) as record:
+        found = report_for(record, assignment, period)
+        path, notes = write_report(record, found)
+    say(f"{found.title}: {found.handed_in:,} of {found.expected:,} handed in.")
+    for item in found.reteach:
+        say(f"\nReteach: {item.heading} ({counted(item.students, 'student')})\n  {item.detail}")
+    say()
+    if found.missing:
+        say(f"Not handed in: {listed(found.missing)}.")
+    for line in found.waiting:
+        say(f"Waiting for you: {line}")
+    for case in found.copying:
+        numbers = listed(each.number for each in case.answers)
+        say(
+            f"Answers from another sheet: what {case.student} gave for {numbers} is right for {listed(case.sources, 4)}."
+        )
+    for note in notes:
+        say(note)
+    say(f"The report, for you alone: {path}")
