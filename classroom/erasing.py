@@ -14,6 +14,7 @@ from .record.locks import every_turn
 from .record.sheets import Handout, handouts, issued_sheets
 from .record.students import stored_student
 from .record.submissions import content_of
+from .scans.keeping import sweep
 from .wording import listed
 
 # Outputs that hold the whole class and that their own commands make again.
@@ -38,6 +39,7 @@ def erase_student(record: Record, student: Student, progress: Progress = unseen_
         backups = sorted(path for path in (record.folder / FOLDER).glob("handprop-*"))
         untouched = [path for path in backups if not _erase_from_backup(path, student)]
         _erase_rows(record, student)
+        sweep(record)
     if deleted:
         notes.append(f"Deleted, for you to make again when you need them: {listed(deleted, most=40)}.")
     if typed_in or untouched:
