@@ -19,7 +19,7 @@ from .wording import listed
 
 # Outputs that hold the whole class and that their own commands make again.
 _OF_THE_CLASS = ("gradebook.csv", "gradebook.xlsx", "exports")
-_OF_A_HANDOUT = ("feedback", "exports")
+_OF_A_HANDOUT = ("feedback", "teacher/feedback-preview", "teacher/report*.pdf", "exports")
 
 
 def erase_student(record: Record, student: Student, progress: Progress = unseen_progress) -> list[str]:
@@ -36,6 +36,8 @@ def erase_student(record: Record, student: Student, progress: Progress = unseen_
             path for each in touched for name in _OF_A_HANDOUT for path in (record.folder / each.name).glob(name)
         ]
         deleted = [str(path) for path in made_again if _delete(path)]
+        for unfinished in record.folder.rglob(".????????.part*"):  # left by a command that was killed as it wrote
+            unfinished.unlink()
         backups = sorted(path for path in (record.folder / FOLDER).glob("handprop-*"))
         untouched = [path for path in backups if not _erase_from_backup(path, student)]
         _erase_rows(record, student)

@@ -1,6 +1,7 @@
 """Dealing sheets, storing them, and then writing their files. A sheet that has been issued is never replaced."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import count
@@ -118,7 +119,7 @@ def practice(
 
 
 def scoring_below(record: Record, name: str, percent: float) -> list[str]:
-    """The ids of the students in the class whose score cannot reach this share, even with what is still to be marked."""
+    """The ids of the students whose score cannot reach this share, even with what is still to be marked."""
     present = {student.id for student in students(record)}
     return [
         each.id
@@ -204,11 +205,13 @@ def _dealer(record: Record, assignment: Assignment, handout: Handout, choices: C
 
 def _copy_labels(record: Record, handout: Handout, sheets: Sequence[Sheet]) -> list[str]:
     taken = {each.label for each in issued_sheets(record, handout.assignment)}
-    free = {
-        letter: (label for number in count(1) if (label := f"{handout.name}-{letter}{number:02}") not in taken)
-        for letter in {sheet.version for sheet in sheets}
-    }
-    return [next(free[sheet.version]) for sheet in sheets]
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    labels = []
+    for sheet in sheets:
+        while (label := f"{handout.name}-{sheet.version}{next(numbers[sheet.version]):02}") in taken:
+            pass
+        labels.append(label)
+    return labels
 
 
 def _store(record: Record, handout: Handout, kind: SheetKind, labels: Sequence[str], sheets: Sequence[Sheet]) -> None:

@@ -153,6 +153,7 @@ def _flag_replaced(record: Record, code: str, old: Answers) -> list[str]:
             )
             notes.append(
                 f"New work from {named(result.name, result.id)} replaces the answer to {slot.number} that you marked "
-                f"by hand. Your mark stands until you change it: handprop mark {result.issued.handout} {code} {slot.number}"
+                "by hand. Your mark stands until you change it: "
+                f"handprop mark {result.issued.handout} {code} {slot.number}"
             )
     return notes

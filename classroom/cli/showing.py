@@ -45,9 +45,8 @@ def score_text(result: Result | None) -> str:
 
 
 def show_sheet(result: Result) -> None:
-    say(
-        f"{named(result.name, result.id)}, {result.issued.handout}, sheet {result.code}: {score_text(result) or 'not handed in'}"
-    )
+    score = score_text(result) or "not handed in"
+    say(f"{named(result.name, result.id)}, {result.issued.handout}, sheet {result.code}: {score}")
     if result.remarks:
         say("; ".join(result.remarks).capitalize())
     if not result.handed_in:
@@ -74,9 +73,8 @@ def show_sheet(result: Result) -> None:
     say()
     for number, each in enumerate(result.tries, start=1):
         when = (each.sent_at or each.received_at)[:16].replace("T", " ")
-        say(
-            f"Try {number}: {each.origin or each.source}, {when}, {counted(len(each.answers), 'answer')}{', late' if each.late else ''}"
-        )
+        late = ", late" if each.late else ""
+        say(f"Try {number}: {each.origin or each.source}, {when}, {counted(len(each.answers), 'answer')}{late}")
 
 
 def shorten(text: str, longest: int) -> str:

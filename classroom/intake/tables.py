@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...assignments.codes import read_code
 from ...assignments.sheet import Sheet
 from ...engine.errors import InputError
-from ..people import Student
+from ..people import Student, name_words
 from ..receiving import local_time
 from ..record.sheets import IssuedSheet, load_sheet
 from ..record.submissions import Held, Received, content_of, ever_held
@@ -33,7 +33,7 @@ def take_table(owners: Owners, file: Received, intake: Intake) -> None:
     intake.problems[file.id] += dict.fromkeys([*table.problems, *placed.problems])
     by_code: dict[str, list[TableTry]] = defaultdict(list)
     for each in placed.tries:
-        by_code[each.sheet.code].append(each)
+        by_code[each.sheet.code.split()[0]].append(each)
     with owners.record.transaction():
         for code, given in by_code.items():
             rows.offer(owners.sheets[code], given, intake)
@@ -54,7 +54,14 @@ class _Rows:
         if code not in self._sheets:
             # Reading cells takes only the questions, and a whole class's steps and curves would fill the memory.
             sheet = load_sheet(self.record, code)
-            bare = {"steps": (), "charts": (), "tables": (), "cells": (), "shape": None, "givens": {}}
+            bare: dict[str, object] = {
+                "steps": (),
+                "charts": (),
+                "tables": (),
+                "cells": (),
+                "shape": None,
+                "givens": {},
+            }
             problems = tuple(problem.model_copy(update=bare) for problem in sheet.problems)
             self._sheets[code] = sheet.model_copy(update={"problems": problems})
         return self._sheets[code]
@@ -64,7 +71,7 @@ class _Rows:
         if code := read_code(row.code):
             if code not in owners.sheets:
                 raise owners.unknown(code)
-            return self._sheet(code)
+            return self._as_sent_by(row, owners.sheets[code])
         if labelled := owners.by_label.get((row.code or next(iter(row.owner.identifiers), "")).casefold()):
             return self._sheet(labelled.code)
         if row.code:
@@ -82,6 +89,15 @@ class _Rows:
         if len(theirs) > 1:
             self._choices[row.place] = theirs
         return self._sheet(theirs[0].code)
+
+    def _as_sent_by(self, row: AnswerRow, issued: IssuedSheet) -> Sheet:
+        """Two students' rows with one code are not two tries that disagree, so the reader gets a sheet for each."""
+        sheet, student = self._sheet(issued.code), self._student_of(row)
+        if student:
+            other = student.label if student.id != issued.student else ""
+        else:
+            other = " ".join(name_words(row.owner.name)).title() if issued.kind == "lettered" else ""
+        return sheet.model_copy(update={"code": f"{issued.code} from {other}"}) if other else sheet
 
     def offer(self, issued: IssuedSheet, given: list[TableTry], intake: Intake) -> None:
         """Offer one sheet's rows, but for those that are tries already."""

@@ -94,7 +94,8 @@ class Classroom:
     def make(cls, parent, *generate, roster=ROSTER):
         """`generate` holds the arguments of `handprop generate`."""
         room = cls.at(parent)
-        room.run("init", "--roster", room.write("../roster.csv", roster))
+        if roster:
+            room.run("init", "--roster", room.write("../roster.csv", roster))
         if generate:
             room.run("generate", *generate)
         return room

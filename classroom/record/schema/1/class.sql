@@ -26,6 +26,7 @@ CREATE TABLE sheets (
     printed INTEGER NOT NULL DEFAULT 0, -- its files have all been written once
     issued_at TEXT NOT NULL
 );
+CREATE UNIQUE INDEX one_file_for_each_label ON sheets (handout, label) WHERE borrowed_from IS NULL;
 CREATE INDEX sheets_by_assignment ON sheets (assignment);
 CREATE INDEX sheets_by_student ON sheets (student);
 
