@@ -40,11 +40,14 @@ def period_name(period: str) -> str:
 
 def environment(class_dir: Path | None = None) -> Environment:
     own = class_dir / "templates" if class_dir else None
-    return _environment(own.resolve() if own and own.is_dir() else None)
+    if own is None or not own.is_dir():
+        return _environment(None, frozenset())
+    return _environment(own.resolve(), frozenset(own.rglob("*")))
 
 
 @lru_cache(maxsize=8)
-def _environment(own: Path | None) -> Environment:
+def _environment(own: Path | None, files: frozenset[Path]) -> Environment:
+    """Jinja notices an edited template, but not a new one that hides ours: so `files` is part of the cache's key."""
     # Teachers pass templates around, so theirs cannot reach into Python.
     made = (SandboxedEnvironment if own else Environment)(
         loader=FileSystemLoader([own, FOLDER] if own else FOLDER, encoding="utf-8-sig"),

@@ -14,6 +14,7 @@ from .picture import FAINT, SOFT, Box, Line, Picture, Text, centred
 _STROKES: tuple[tuple[float, tuple[float, ...]], ...] = (
     (1.2, ()), (1.6, (6, 3)), (1.8, (1.6, 2.2)), (2.8, ()), (0.9, (3, 2)), (2.8, (9, 4)),
 )  # fmt: skip
+_TINY = 1e-30  # drawn as if it were 0
 _SAMPLE = 24
 _DESCRIBED_POINTS = 9
 
@@ -31,12 +32,12 @@ class _Axis:
     @classmethod
     def over(cls, values: Sequence[float], is_log: bool = False) -> "_Axis":
         if is_log:
-            powers = [log10(value) for value in values if value > 0] or [0]
+            powers = [log10(value) for value in values if value > _TINY] or [0]
             low, high = floor(min(powers)), ceil(max(powers))
             jump = max(1, ceil((high - low) / 6))
             return cls(tuple(10.0**power for power in range(low, max(high, low + 1) + jump, jump)), True)
         least, most = min([0, *values]), max([0, *values])
-        rough = (most - least) / 5 or 1
+        rough = (most - least) / 5 if most - least > _TINY else 1
         step = next(size for each in (1, 2, 5, 10) if (size := each * 10.0 ** floor(log10(rough))) >= rough)
         first = floor(least / step)
         return cls(tuple(index * step for index in range(first, max(ceil(most / step - 1e-9), first + 1) + 1)))
@@ -74,7 +75,7 @@ def chart_picture(chart: Chart, width: float, sizes: Sizes) -> Picture:
 
     for tick in up.ticks:
         level = at(0, tick)[1]
-        marks.append(Line(((plot.x, level), (plot.right, level)), 0.3, FAINT))
+        marks.append(Line(((plot.x, level), (plot.right, level)), 0.6, FAINT, (1, 3)))
         marks.append(Text(_number(tick), plot.x - 4 - text_width(_number(tick), size), level + size / 3, size))
     for tick in across.ticks:
         x = at(tick, up.ticks[0])[0]

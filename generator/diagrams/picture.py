@@ -9,7 +9,7 @@ from .geometry import Diagram, PlacedCell, Point, Rect, Sizes
 from .lettering import CAP_HEIGHT, text_width
 
 # Greys, from 0 for black to 1 for white.
-BLACK, SOFT, FAINT = 0.0, 0.3, 0.5
+BLACK, SOFT, FAINT = 0.0, 0.22, 0.3
 DASH = (3.0, 2.0)
 _LONGEST_ANSWER = 40
 
@@ -77,7 +77,7 @@ def _marks(diagram: Diagram, answers: Mapping[str, str]) -> Iterator[Line | Box 
         yield centred(heading.text, heading.x, heading.y, sizes.caption, grey=SOFT)
     for link in diagram.links:
         if link.weight is None:
-            yield Line(link.points, 0.5, FAINT)
+            yield Line(link.points, 0.6, FAINT)
             continue
         yield Line(link.points, 0.9, SOFT)
         yield _arrowhead(*link.points[-2:])

@@ -112,8 +112,8 @@ class Layouts:
                 self._recent.insert(0, self._recent.pop(index))
                 return layout, lines
         layout = self._lay_out(_with_slots(html), part.two_sided)
-        if (lines := _lines(layout, texts)) is None:
-            # A text overruns its room, or a style such as text-indent breaks it differently: WeasyPrint sets it all.
+        if not layout.survey.is_plain or (lines := _lines(layout, texts)) is None:
+            # A text overruns its room, or has a style such as text-indent: WeasyPrint sets it all.
             return self._lay_out(html, part.two_sided), {}
         self._recent = [(frame, layout), *self._recent[: _KEPT - 1]]
         return layout, lines

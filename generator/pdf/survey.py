@@ -68,12 +68,21 @@ def _rect(box: Any) -> Rect:
     return Rect(box.content_box_x(), box.content_box_y(), box.width, box.height)
 
 
+def _is_plain(style: Any) -> bool:
+    is_decorated = style["text_transform"] != "none" or style["text_decoration_line"] != "none"
+    is_spaced = (
+        style["text_indent"].value or style["text_align_all"] == "justify" or style["white_space"].startswith("pre")
+    )
+    return not (is_decorated or is_spaced or style["direction"] == "rtl" or style["visibility"] != "visible")
+
+
 class Survey:
     def __init__(self, pages: list[Any]) -> None:
         self.slots: dict[int, Slot] = {}
         self.holes: dict[Any, TextHole | FigureHole] = {}  # by box
         self.marks: dict[Any, int] = {}  # each box's marked-content number on its page; margins have none
         self.places: dict[str, list[Place]] = {}
+        self.is_plain = True  # whether every varying text is styled in a way that can be set outside the layout
         self.trees: list[Element] = []  # one for each page
         for page in pages:
             self._marked = 0
@@ -149,6 +158,7 @@ class Survey:
         texts = [text for text in box.descendants() if isinstance(text, boxes.TextBox)]
         face, first = Face.of(box.style), 0
         if index is not None:
+            self.is_plain &= _is_plain(box.style)
             slot = self.slots.setdefault(index, Slot(face, box.width, box.element.get("data-lines") != "0"))
             # A text goes on from the page before, unless it is all here again, as a running or table heading is.
             whole = "".join("".join(box.element.itertext()).split())

@@ -69,7 +69,7 @@ def _strip(sheet: Sheet) -> Picture:
         for (tag, text), width in zip(answers, widths, strict=True):
             if x + width > STANDARD.page_width:
                 x, y = 0.5, y + _ROW + 3
-            marks.append(Box(Rect(x, y, width, _ROW), 0, 0.5, FAINT))
+            marks.append(Box(Rect(x, y, width, _ROW), 0, 0.6, FAINT))
             marks.append(centred(tag, x + width / 2, y + 8, _TAG_SIZE, grey=SOFT))
             marks.append(centred(text, x + width / 2, y + 19, _ANSWER_SIZE, True))
             spoken.append(f"{tag}: {text}.")
