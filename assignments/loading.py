@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..engine.errors import InputError
 from .catalog import Catalog, plain_name
+from .lab_plan import LabPlan, check_lab_entry, lab_plan_of
 from .plan import Plan, check_plain_questions, plan_for, plan_of
 from .reminders import REMINDERS
 from .schema import AssignmentFile, Entry, Guide, Predictor
@@ -19,6 +20,7 @@ class LoadedPredictor:
     path: Path
     spec: Predictor
     plan: Plan | None  # None where it has only a lab
+    lab: LabPlan | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,8 @@ def load_predictor(path: Path) -> LoadedPredictor:
 def _predictor_as_saved(path: Path, saved: int, size: int) -> LoadedPredictor:
     spec = load(path, Predictor)
     with locating(path):
-        return LoadedPredictor(plain_name(path.stem), path, spec, plan_of(spec, str(path)))
+        plan = plan_of(spec, str(path)) if spec.rounds or not spec.lab else None
+        return LoadedPredictor(plain_name(path.stem), path, spec, plan, spec.lab and lab_plan_of(spec, spec.lab))
 
 
 def load_assignment(path: Path, catalog: Catalog) -> Assignment:
@@ -66,10 +69,11 @@ def load_assignment(path: Path, catalog: Catalog) -> Assignment:
 
 
 def assignment_on(predictor: LoadedPredictor) -> Assignment:
-    """A worked example, a frame and a bare problem."""
+    """A worked example, a frame and a bare problem, and then its lab."""
     name, plan = predictor.name, predictor.plan
     entries = [Entry(predictor=name, help=help) for help in ("worked", "frame", "bare")] if plan else []
-    rules = ["forward", "bias", "relu"]
+    entries += [Entry(predictor=name, lab=True)] if predictor.lab else []
+    rules = ["forward", "bias", "relu"] if plan else []
     rules += ["output-error", "middle-error", "inactive"] if plan and plan.shape.has_targets else []
     rules += ["adjustment", "new-weight"] if plan and plan.shape.has_rate else []
     file = AssignmentFile(title=predictor.spec.title, rules=tuple(rules), problems=tuple(entries))
@@ -95,6 +99,10 @@ def _assignment(name: str, file: AssignmentFile, predictors: list[LoadedPredicto
             plan = plan_for(predictor.plan, entry, place)
         elif not entry.lab:
             check_plain_questions(entry, place)
+        elif predictor and predictor.lab:
+            check_lab_entry(predictor.lab, entry, place)
+        else:
+            raise Misplaced((*place, "lab"), "needs a predictor that has a [lab] table")
         if entry.help == "worked" and not plan:
             raise Misplaced((*place, "help"), "only a predictor's hand problem can be worked")
         prefix = _prefix(entry, predictor, [part.prefix for part in parts])

@@ -33,9 +33,14 @@ def placeholders(text: str) -> Iterator[str]:
     return (name.lower() for name in _PLACEHOLDER.findall(text))
 
 
-def filled(text: str, values: Mapping[str, Fraction]) -> str:
-    """The text on one line, with each {name} replaced by its number."""
-    return " ".join(_PLACEHOLDER.sub(lambda name: shown_number(values[name[1].lower()]), text).split())
+def filled(text: str, values: Mapping[str, Fraction | str]) -> str:
+    """The text on one line, with each {name} replaced by its number, or by its words."""
+
+    def shown(name: re.Match[str]) -> str:
+        value = values[name[1].lower()]
+        return value if isinstance(value, str) else shown_number(value)
+
+    return " ".join(_PLACEHOLDER.sub(shown, text).split())
 
 
 def step_label(shape: Shape, step: Step, round_label: str = "") -> str:

@@ -17,7 +17,8 @@ from ..engine.shape import Shape, StepKind
 from ..engine.steps import Step, given_names, steps_of
 from .givens import draws_of, shape_of, textbook_of
 from .phrasing import placeholders
-from .schema import Entry, Predictor, QuestionSpec
+from .question_specs import QuestionSpec
+from .schema import Entry, Predictor
 from .toml_files import Misplaced, Place, plain_key, suggestion
 
 MAX_QUESTIONS = 52
@@ -80,7 +81,7 @@ class Plan:
         """The places of each step that has to be rounded: those that say so, and all that follow a smooth function."""
         places = {each.name: each.places for each in self.questions if each.places is not None}
         endless: set[str] = set()
-        for name in _in_order(self.formulas):
+        for name in in_order(self.formulas):
             if name in self.formulas and _is_endless(self.formulas[name], endless):
                 endless.add(name)
         return dict.fromkeys(endless, self.predictor.places) | places
@@ -98,15 +99,15 @@ def plan_of(predictor: Predictor, source: str) -> Plan:
     choices = {name: draw for name, (draw, _) in draws.items() if not isinstance(draw, Formula)}
     formulas = {name: draw for name, (draw, _) in draws.items() if isinstance(draw, Formula)}
     for name, formula in formulas.items():
-        _check_names(formula.names(), [*draws, *(step.name for step in steps)], draws[name][1])
+        check_names(formula.names(), [*draws, *(step.name for step in steps)], draws[name][1])
     formulas |= {step.name: step.formula for step in steps}
-    _in_order(formulas)
+    in_order(formulas)
     for at, mistake in enumerate(predictor.catches):
         if mistake not in MISTAKES:
             raise Misplaced(("catches", at), f"{mistake} is not a mistake we know; {suggestion(mistake, [*MISTAKES])}")
     plan = Plan(source, predictor, shape, choices, formulas, textbook_of(predictor, shape, draws), steps)
     for at, each in enumerate(predictor.rounds):
-        _check_names(placeholders(each.label), [*choices, *formulas], ("rounds", at, "label"))
+        check_names(placeholders(each.label), [*choices, *formulas], ("rounds", at, "label"))
     return _with(plan, predictor, ())
 
 
@@ -121,15 +122,15 @@ def _with(plan: Plan, spec: Predictor | Entry, place: Place) -> Plan:
         here = (*place, "questions", at)
         if question.name in (*plan.choices, *formulas, *(each.name for each in spec.questions[:at])):
             raise Misplaced((*here, "name"), f"{question.name} is already taken; choose another")
-        _check_names(_names_in(question), [*plan.givens, *(step.name for step in steps)], here)
+        check_names(names_in(question), [*plan.givens, *(step.name for step in steps)], here)
         if question.formula:
             formulas[question.name] = question.formula
             steps.append(Step(question.name, "extra", question.formula))
     known = [*plan.choices, *formulas]
     for at, rule in enumerate(spec.keeps):
-        _check_names(rule.names(), known, (*place, "keeps", at))
+        check_names(rule.names(), known, (*place, "keeps", at))
     for key, text in (("story", spec.story), ("task", spec.task)):
-        _check_names(placeholders(text), known, (*place, key))
+        check_names(placeholders(text), known, (*place, key))
 
     own = [each.name for each in spec.questions]
     questions = {each.name: each for each in (*plan.predictor.questions, *spec.questions)}
@@ -168,7 +169,7 @@ def _select(patterns: Iterable[str], steps: list[Step], questions: Mapping[str, 
     return chosen
 
 
-def _names_in(question: QuestionSpec) -> Iterator[str]:
+def names_in(question: QuestionSpec) -> Iterator[str]:
     for formula in (question.formula, *(choice.when for choice in question.choices)):
         yield from formula.names() if formula else ()
     texts = (question.prompt, question.right, *question.wrong, question.model_answer, *question.rubric)
@@ -179,18 +180,18 @@ def _names_in(question: QuestionSpec) -> Iterator[str]:
 def check_plain_questions(entry: Entry, place: Place) -> None:
     """Questions with no network have no numbers to use."""
     for at, question in enumerate(entry.questions):
-        for name in _names_in(question):
+        for name in names_in(question):
             raise Misplaced((*place, "questions", at), f"uses {name}, but this problem has no predictor")
 
 
-def _check_names(used: Iterable[str], known: list[str], place: Place) -> None:
+def check_names(used: Iterable[str], known: list[str], place: Place) -> None:
     for name in used:
         if name not in known:
             public = [each for each in known if not each.startswith("_")]
             raise Misplaced(place, f"there is no number called {name}; {suggestion(name, public)}")
 
 
-def _in_order(formulas: Mapping[str, Formula]) -> list[str]:
+def in_order(formulas: Mapping[str, Formula]) -> list[str]:
     try:
         return list(TopologicalSorter({name: set(each.names()) for name, each in formulas.items()}).static_order())
     except CycleError as error:

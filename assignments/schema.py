@@ -5,11 +5,12 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from .fields import Activation, AnyCase, DrawField, Draws, FormulaField, Loss, Name, Number, Word
-from .sheet import Help, Purpose, Skill
+from .labs import Lab
+from .question_specs import MAX_CHOICES, Places, QuestionSpec
+from .sheet import Help, Purpose
 from .toml_files import Section
 
 MAX_NODES = 16
-MAX_CHOICES = 12
 
 
 def _labelled(nodes: Any) -> Any:
@@ -23,7 +24,6 @@ def _labelled(nodes: Any) -> Any:
 
 Label = Annotated[str, Field(min_length=1, max_length=40)]
 Nodes = Annotated[dict[Name, Label], BeforeValidator(_labelled), Field(min_length=1, max_length=MAX_NODES)]
-Places = Annotated[int, Field(ge=0, le=6)]
 
 
 class LayerSpec(Section):
@@ -51,37 +51,6 @@ class RoundSpec(Section):
         return self
 
 
-class ChoiceSpec(Section):
-    text: str
-    when: FormulaField
-
-
-class QuestionSpec(Section):
-    """A number (formula), a choice (choices, or right and wrong) or a written answer (rubric)."""
-
-    name: Name
-    prompt: str
-    skill: Annotated[Skill, AnyCase] | None = None
-    formula: FormulaField | None = None
-    places: Places | None = None
-    choices: tuple[ChoiceSpec, ...] = Field((), max_length=MAX_CHOICES)
-    right: str = ""
-    wrong: tuple[str, ...] = Field((), max_length=MAX_CHOICES - 1)
-    rubric: tuple[str, ...] = ()
-    model_answer: str = ""
-    sketch: tuple[str, ...] = ()
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if sum(map(bool, (self.formula, self.choices, self.right, self.rubric))) != 1:
-            raise ValueError("needs exactly one of formula, choices, right (with wrong) and rubric")
-        if bool(self.right) != bool(self.wrong) or self.right in self.wrong:
-            raise ValueError("needs one right answer and a list of different wrong ones")
-        if self.rubric and not self.model_answer:
-            raise ValueError("needs a model_answer beside its rubric")
-        return self
-
-
 class Predictor(Section):
     title: str
     prefix: Name | None = None
@@ -103,6 +72,7 @@ class Predictor(Section):
     ask: tuple[str, ...] | None = None
     show: tuple[str, ...] = ()
     questions: tuple[QuestionSpec, ...] = ()
+    lab: Lab | None = None
 
 
 class Entry(Section):

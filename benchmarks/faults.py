@@ -92,10 +92,13 @@ class Bench:
         process = _start(job, room)
         with suppress(subprocess.TimeoutExpired):
             process.wait(share * job.seconds)
+        helpers = []
         if process.returncode is None:
+            helpers = psutil.Process(process.pid).children(recursive=True)
             # A terminal sends Ctrl-C to the whole group. A kill reaches only the command, and its helpers must notice.
             (os.killpg if sign == signal.SIGINT else os.kill)(process.pid, sign)
         status = process.wait()
+        _check_they_end(helpers)
         self._check(job, room, finished=status == 0)
         return status != 0
 
@@ -177,11 +180,19 @@ def _check_nothing_is_left(room: Classroom) -> None:
             return any(place.startswith(str(room.inbox)) for place in places)
         return False
 
-    _, alive = psutil.wait_procs(list(filter(is_ours, psutil.process_iter())), timeout=0)
+    _check_they_end(list(filter(is_ours, psutil.process_iter())))
+
+
+def _check_they_end(processes: list[psutil.Process]) -> None:
+    def is_alive(process: psutil.Process) -> bool:
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return False
+
     deadline = time.monotonic() + 20
-    while (alive := list(filter(is_ours, alive))) and time.monotonic() < deadline:
+    while (processes := list(filter(is_alive, processes))) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert not alive, f"processes were left: {alive}"
+    assert not processes, f"processes were left: {processes}"
 
 
 def _state(room: Classroom) -> dict:
@@ -231,21 +242,19 @@ def main(kills: int) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), students=6)
-        plan = {"Killed": (signal.SIGKILL, kills), "Ctrl-C": (signal.SIGINT, kills // 10)}
+        plan = {"killed": (signal.SIGKILL, kills), "Ctrl-C": (signal.SIGINT, kills // 10)}
         for fault, (sign, wanted) in plan.items():
             while struck[fault] < wanted:
                 # The start of a command is Python's own start-up, when nothing is open.
                 attempt(fault, bench.signalled, chance.choice(COMMANDS), chance.uniform(0.3, 1), sign)
         for command in COMMANDS:
-            attempt("Read-only folder", bench.read_only, command)
+            attempt("a read-only folder", bench.read_only, command)
             for _ in range(max(kills // 50, 1)):
-                attempt("No room to write", bench.out_of_room, command, chance.random())
+                attempt("no room to write", bench.out_of_room, command, chance.random())
         for pair in (("init",) * 2, ("generate",) * 2, ("grade",) * 2, ("grade", "generate")):
-            attempt("Two commands at once", bench.at_once, *pair)
+            attempt("two commands at once", bench.at_once, *pair)
     for fault, count in struck.items():
-        report(
-            f"Faults: {fault.lower() if fault != 'Ctrl-C' else fault}", f"{survived[fault]} of {count} survived", "all"
-        )
+        report(f"Faults: {fault}", f"{survived[fault]} of {count} survived", "all")
     sys.exit(survived != struck)
 
 

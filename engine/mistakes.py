@@ -272,7 +272,7 @@ _ALL = (
         (CrossingWeightsSwapped(), TwoWeightsSwapped()),
     ),
     Mistake(
-        "drops-minus", "forward", "Drops a weight's minus sign",
+        "drops-minus", "forward", "Drops a weight’s minus sign",
         "a weight lost its minus sign", "put a negative weight in brackets, like 3 × (−2), to keep the sign with it",
         (MinusDropped(), MinusDropped(0), MinusDropped(1), MinusDropped(2)),
     ),
@@ -298,11 +298,11 @@ _ALL = (
     ),
     Mistake(
         "zeroes-negative-errors", "back", "Zeroes negative errors, not inactive nodes",
-        "ReLU was used on the error", "look at the node's value, since only a node whose value is 0 gets error 0",
+        "ReLU was used on the error", "look at the node’s value, since only a node whose value is 0 gets error 0",
         (NegativeErrorsZeroed(),),
     ),
     Mistake(
-        "one-error-not-sum", "back", "Keeps one output's error, not the sum",
+        "one-error-not-sum", "back", "Keeps one output’s error, not the sum",
         "only one path was followed back", "add up error × weight for every node that this one feeds",
         (OneShareKept(0), OneShareKept(1), OneShareKept(2)),
     ),
@@ -322,8 +322,8 @@ _ALL = (
         (NoIncomingValue(),),
     ),
     Mistake(
-        "input-for-output-weight", "update", "Uses the network's input for an output weight",
-        "you used the network's input here", "a weight's incoming value is in the node where its line starts",
+        "input-for-output-weight", "update", "Uses the network’s input for an output weight",
+        "you used the network’s input here", "a weight’s incoming value is in the node where its line starts",
         (InputForLaterWeight(), InputForLaterWeight(0), InputForLaterWeight(1)),
     ),
     Mistake(
@@ -352,13 +352,13 @@ _ALL = (
         (RoundsResults(1), RoundsResults(2), RoundsResults(0), RoundsBeforeUsing(1), RoundsBeforeUsing(2)),
     ),
     Mistake(
-        "no-sigmoid-slope", "back", "Leaves out sigmoid's slope",
-        "sigmoid's slope was left out", "multiply the arriving error by value × (1 − value)",
+        "no-sigmoid-slope", "back", "Leaves out sigmoid’s slope",
+        "sigmoid’s slope was left out", "multiply the arriving error by value × (1 − value)",
         (NoSigmoidSlope(),), code_only=True,
     ),
     Mistake(
         "sigmoid-twice", "back", "Applies sigmoid twice in its slope",
-        "sigmoid was used twice", "a node's value has been through it already, so the slope is value × (1 − value)",
+        "sigmoid was used twice", "a node’s value has been through it already, so the slope is value × (1 − value)",
         (SigmoidTwice(),), code_only=True,
     ),
     Mistake(

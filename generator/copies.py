@@ -6,6 +6,7 @@ from typing import Literal
 from ..assignments.sheet import Sheet
 
 Paper = Literal["letter", "a4"]
+PAPER_SIZES: dict[Paper, tuple[float, float]] = {"letter": (612, 792), "a4": (595.276, 841.89)}  # in points
 
 
 @dataclass(frozen=True)

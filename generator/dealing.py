@@ -17,13 +17,16 @@ from ..assignments.sheet import Accommodation, Problem, Sheet
 from ..engine.errors import InputError
 from .choosing import Chooser, Fingerprint, fingerprint
 from .drawing import draw_pool, textbook_version
+from .labs import lab_problems
 from .own_design import design_problem
 from .problems import hand_problem, questions_problem, words_problem
 
 Accommodations = frozenset[Accommodation]
 PRACTICE_PROBLEMS = 3
 _SMALLEST_POOL = 300
-_LETTERS = (*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2)))
+# Printed, 1l would read as 11 and 1o as 10.
+_CLEAR = [letter for letter in ascii_lowercase if letter not in "lo"]
+_LETTERS = (*_CLEAR, *map("".join, product(_CLEAR, repeat=2)))
 
 
 class Marked(Protocol):
@@ -149,6 +152,8 @@ class Dealer:
 
     def _problems(self, part: Part, count: int) -> list[Problem]:
         entry = part.entry
+        if entry.lab:
+            return lab_problems(part, count, self.random, self.textbook)
         if part.plan:
             version = textbook_version(part.plan)
             if self.textbook and self._textbook_goes_elsewhere(part):

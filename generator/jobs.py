@@ -8,16 +8,18 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from ..assignments.scan_layout import PrintedLayout
+from ..engine.errors import InputError
 from ..templates import period_name
-from .copies import Copy, Paper
+from .copies import PAPER_SIZES, Copy, Paper
+from .guide import guide
 from .notebooks import notebook
 from .pdf import Part, Pdf, Press
 from .printing.keys import alike, key_parts
 from .printing.solutions import solution
-from .printing.worksheets import PAPER_SIZES, worksheet
+from .printing.worksheets import worksheet
 from .scannable import layout_of
 
-Kind = Literal["worksheets", "solutions", "key", "key data", "notebook", "parts"]
+Kind = Literal["worksheets", "solutions", "key", "key data", "notebook", "guide", "parts"]
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,12 @@ class Job:
     copies: Sequence[Copy] = ()
     parts: Sequence[Part] = ()  # pages that the caller has filled in, such as feedback
     title: str = ""  # of those parts
+    basis: str = ""  # anything else that the file is made from
 
 
 @dataclass
 class Made:
-    content: bytes
+    content: bytes | None  # None where it could not be made, and a note says why
     notes: list[str] = field(default_factory=list)
     layouts: dict[str, PrintedLayout] = field(default_factory=dict)  # by sheet code, for scannable sheets
 
@@ -49,6 +52,8 @@ class Workshop:
         if job.kind == "parts":
             pdf = self.press.pdf(job.parts, job.title)
             return Made(pdf.content, _notes(pdf, copies))
+        if job.kind == "guide":
+            return self._guide(job.title)
         if job.kind == "notebook":
             return Made(notebook(copies[0], class_dir))
         if job.kind == "key data":
@@ -67,6 +72,15 @@ class Workshop:
                     layout = layout_of(copy.sheet, placed, *PAPER_SIZES[paper])
                     layouts[copy.sheet.code] = PrintedLayout(job.file.name, placed.first_page, layout)
         return Made(pdf.content, _notes(pdf, copies), layouts)
+
+    def _guide(self, assignment: str) -> Made:
+        """The guide comes from the assignment's file, which may have changed or gone since the sheets were issued."""
+        press = self.press
+        try:
+            pdf = press.pdf([guide(assignment, self.paper, self.class_dir)], f"Teacher's guide to {assignment}")
+        except InputError as error:
+            return Made(None, [f"The teacher's guide was not brought up to date. {error}"])
+        return Made(pdf.content, _notes(pdf, ()))
 
 
 def _notes(pdf: Pdf, copies: Sequence[Copy]) -> list[str]:

@@ -47,7 +47,7 @@ class Ledger:
         self._digests: dict[str, bytes] = {}
 
     def _sources(self, job: Job) -> str:
-        digest = hashlib.sha256(self._setting.encode(errors="replace"))
+        digest = hashlib.sha256((self._setting + job.basis).encode(errors="replace"))
         for copy in job.copies:
             if copy.sheet.code not in self._digests:
                 whole = ascii((copy.student_id, copy.name, copy.period)) + copy.sheet.model_dump_json()

@@ -1,18 +1,21 @@
 """Every file for one assignment.
 
-print/period-1.pdf      notebooks/ID.ipynb      teacher/key.pdf, key.json
+print/period-1.pdf      notebooks/ID.ipynb      teacher/key.pdf, key.json, guide.pdf
 print/late/NAME.pdf                             teacher/solutions-period-1.pdf
 """
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ..assignments.scan_layout import PrintedLayout
+from ..assignments.sheet import Sheet
+from ..engine.errors import InputError
 from .copies import Copy, Paper
 from .files import distinct_stems, file_stem, period_stem, write_file
+from .guide import guide_stamp
 from .helpers import make_all
 from .jobs import Job, Workshop
 from .ledger import Ledger
@@ -47,7 +50,7 @@ def write_outputs(
     for copy in copies:
         periods[copy.period].append(copy)
     late = _late_jobs(periods.values(), set(new), ledger)
-    jobs = [*late, *_class_jobs(periods)] if copies else []
+    jobs = [*late, *_class_jobs(periods), *_guide_jobs(copies[0].sheet, class_dir)] if copies else []
     due = [job for job in jobs if not ledger.is_current(job)]
     written = Written(notes=ledger.remove_all_but(jobs))
     ledger.expect(due)
@@ -57,14 +60,15 @@ def write_outputs(
     report(stage, done, total)
     with closing(make_all(due, Workshop(paper, class_dir))) as results:
         for job, made in results:
-            write_file(folder / job.file, made.content)
+            if made.content is not None:
+                write_file(folder / job.file, made.content)
             ledger.note(job, made)
             report(stage, done := done + len(job.copies), total)
     ledger.save()
     written.late = [folder / job.file for job in late if job.copies[0].sheet.code in new]
+    written.files = [folder / job.file for job in jobs if (folder / job.file).exists()]
     for job in jobs:
         entry = ledger.entries[str(job.file)]
-        written.files.append(folder / job.file)
         written.notes += entry.notes
         written.layouts.update(entry.layouts)
     written.notes = list(dict.fromkeys(written.notes))
@@ -86,6 +90,14 @@ def _late_jobs(periods: Iterable[list[Copy]], new: set[str], ledger: Ledger) -> 
             if copy.name and ((has_old and copy.sheet.code in new) or str(file) in ledger.entries):
                 jobs.append(Job("worksheets", file, [copy]))
     return jobs
+
+
+def _guide_jobs(sheet: Sheet, class_dir: Path | None) -> list[Job]:
+    basis = ""
+    with suppress(InputError):  # making the guide meets the same fault, and reports it
+        basis = guide_stamp(sheet.assignment, class_dir)
+    job = Job("guide", _TEACHER / "guide.pdf", title=sheet.assignment, basis=basis)
+    return [] if sheet.purpose == "practice" else [job]
 
 
 def _class_jobs(periods: dict[str, list[Copy]]) -> list[Job]:

@@ -10,7 +10,7 @@ import numpy as np
 from ..assignments.loading import Part
 from ..assignments.phrasing import SKILLS, filled, step_label, worked_step
 from ..assignments.plan import Plan
-from ..assignments.schema import QuestionSpec
+from ..assignments.question_specs import QuestionSpec
 from ..assignments.sheet import Choice, Problem, Question, Skill, WorkedStep
 from ..engine.errors import InputError
 from ..engine.numbers import ENDLESS_DIGITS, decimal_text, round_half_up

@@ -20,7 +20,7 @@ from ..results import Result, whole
 from .diagram import marked_diagram
 from .workings import Workings, workings
 
-# More than this in one problem and a student stops reading.
+# More slips than this in one problem and a student stops reading.
 _MOST_FIXES = 3
 _LONGEST_ANSWER = 60
 _STATUS_WORDS = {
@@ -117,7 +117,7 @@ def _opening(result: Result, problems: Sequence[ProblemFeedback]) -> str:
         )
     full = [str(each.number) for each in problems if each.most and each.score == each.most]
     listing = " and ".join(filter(None, (", ".join(full[:-1]), *full[-1:])))
-    praise = [f"You got all of problem{'s' * (len(full) > 1)} {listing}."] if full else []
+    praise = [f"You earned every point in problem{'s' * (len(full) > 1)} {listing}."] if full else []
     if "follow-through" in statuses:
         praise.append("Where you carried on correctly from a slip, those steps still earned their points.")
     if "wrong" not in statuses:
@@ -203,11 +203,19 @@ class _ProblemReader:
         )
 
     def _fixes(self) -> Iterator[Fix]:
-        alike: dict[object, list[Question]] = {}
+        """A mistake is explained once, where the sheet first shows it."""
+        everything, shown = list(self.result.sheet.questions.values()), 0
         for question in self._to_fix():
-            alike.setdefault(self.mistakes.get(question.name) or question.name, []).append(question)
-        for question, *repeats in list(alike.values())[: _MOST_FIXES if self.trace.boxes else None]:
-            yield self._fix(question, f"The same in {_runs(self.questions, repeats)}." if repeats else "")
+            mistakes = self.mistakes.get(question.name)
+            first, *repeats = [
+                each
+                for each in everything
+                if each is question
+                or (mistakes and each.kind == question.kind and self.mistakes.get(each.name) == mistakes)
+            ]
+            if first is question and (shown < _MOST_FIXES or mistakes or not question.step):
+                shown += 1
+                yield self._fix(question, f"The same goes for {_runs(everything, repeats)}." if repeats else "")
 
     def _fix(self, question: Question, again: str) -> Fix:
         answer, mistakes = self.answers.get(question.name), self.mistakes.get(question.name, ())

@@ -1,5 +1,6 @@
 """The report as HTML and as a PDF. Paper and screen share one template."""
 
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from markupsafe import Markup
@@ -37,7 +38,8 @@ def _context(report: Report) -> dict[str, object]:
         "report": report,
         "question_chart": question_chart(report.questions) if report.questions else None,
         "skill_chart": skill_chart(report.skills) if report.skills else None,
-        "passes": PASSES,
+        "passes": [skill for skill in PASSES if any(day[skill].most for day in report.days.values())],
+        "periods": [(period, list(rows)) for period, rows in groupby(report.students, lambda row: row.period)],
         "secure": SECURE,
         "growing": GROWING,
         "listed": listed,

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from ...assignments.sheet import Question, Sheet
 from ...engine.mistakes import MISTAKES
-from ...grader.diagnosis import likeliest_mistakes
+from ...grader.diagnosis import Diagnosis, likeliest_mistakes
 from ...grader.marks import Status
+from ...grader.trace import Trace
+from ..feedback.workings import workings
 from ..results import Result
 from ..wording import listed
 
@@ -33,6 +35,7 @@ class MistakeTally:
     names: tuple[str, ...]  # more than one where the numbers cannot tell them apart
     students: list[str] = field(default_factory=list)
     questions: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)  # by question, one student's working beside the right one
 
     @property
     def label(self) -> str:
@@ -44,6 +47,7 @@ class Reteach:
     heading: str
     students: int
     detail: str
+    example: str = ""
 
 
 def label_of(mistakes: tuple[str, ...]) -> str:
@@ -70,7 +74,10 @@ class Tally:
                         self._missed_words[next(c.text for c in question.choices if c.letter == question.answer)] += 1
         made = likeliest_mistakes(result.marks)
         for name, names in made.items():
-            self._mistakes.setdefault(names, MistakeTally(names)).questions[name] += 1
+            mistake = self._mistakes.setdefault(names, MistakeTally(names))
+            mistake.questions[name] += 1
+            if name not in mistake.examples:
+                mistake.examples[name] = _example(result, sheet, name, names)
         for names in set(made.values()):
             self._mistakes[names].students.append(who)
 
@@ -88,11 +95,12 @@ class Tally:
         return [*by_mistake[: _MOST_TO_RETEACH - bool(others)], *others][:_MOST_TO_RETEACH]
 
     def _for_mistake(self, mistake: MistakeTally) -> Reteach:
-        places = (self.questions[name] for name, _ in mistake.questions.most_common() if name in self.questions)
-        board = next((f"Work {each.question.number} ({each.problem}) on the board. " for each in places), "")
-        return Reteach(
-            mistake.label, len(mistake.students), f"{board}Remind them: {MISTAKES[mistake.names[0]].advice}."
-        )
+        advice = f"Remind them: {MISTAKES[mistake.names[0]].advice}."
+        for name, _ in mistake.questions.most_common():
+            if place := self.questions.get(name):
+                board = f"Work one like {place.question.number} ({place.problem}) on the board. {advice}"
+                return Reteach(mistake.label, len(mistake.students), board, mistake.examples[name])
+        return Reteach(mistake.label, len(mistake.students), advice)
 
     def _for_questions(self, explained: Counter[str]) -> Iterator[Reteach]:
         """The hardest question of each problem, leaving out the answers that a common mistake explains."""
@@ -117,6 +125,15 @@ class Tally:
             yield Reteach(
                 "Vocabulary", max(missed.values()), f"Go over the words that were most often mixed up: {words}."
             )
+
+
+def _example(result: Result, sheet: Sheet, name: str, mistakes: tuple[str, ...]) -> str:
+    question = sheet.questions[name]
+    problem = next(each for each in sheet.problems if question in each.questions)
+    if not question.step or problem.is_own_design:
+        return ""
+    shown = workings(Diagnosis(Trace(problem), result.answers, result.marks), question.step, mistakes)
+    return f"From one sheet: “{shown.theirs[0]}” for “{shown.right[0]}”." if shown.theirs else ""
 
 
 def _is_vocabulary(question: Question) -> bool:

@@ -83,6 +83,9 @@ def report_for(record: Record, name: str, period: str = "") -> Report:
     by_skill: dict[str, Share] = defaultdict(Share)
     for skill, share in (item for each in shares for item in each.items()):
         by_skill[skill] += share
+    # Until the written answers are marked, only their blanks would count.
+    if any(slot.kind == "written" for each in expected for slot in each.waiting):
+        by_skill.pop("writing", None)
     percents = [sum(each.values(), Share()).percent for each in shares if each]
     order = {slot.name: at for at, slot in enumerate(usual_questions([each.issued for each in every_sheet]))}
     ids = {each.id for each in chosen}

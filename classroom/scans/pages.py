@@ -72,7 +72,7 @@ class FileReader:
                 continue
             source = Source(self.handout, file_name(page.content, page.suffix), origin, self.file.late)
             seen = self.record.run("SELECT state, code, page FROM scan_pages WHERE file = ?", source.file)
-            state, code, its_page = seen[0] if seen else ("new", None, None)
+            state, code, its_page = seen[0] if seen else ("new", "", 0)
             if state in ("new", "lost"):
                 running.append(threads.submit(self._read_and_keep, source, page, None))
             elif state == "read" and self.again and code in self.layouts:

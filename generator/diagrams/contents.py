@@ -21,6 +21,7 @@ class Cell:
     question: str = ""
     tag: str = ""  # the question's printed number
     backward: bool = False
+    worked: bool = False  # an example's own answer, boxed to tell it from the givens
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class _Round:
     def __init__(self, problem: Problem, shape: Shape, round: int, detail: Detail) -> None:
         self.givens, self.shape, self.round = problem.givens, shape, round
         self.asked = {each.step: each for each in reversed(problem.questions) if each.kind == "number"}
+        self.is_worked = problem.help == "worked"
         self.chosen = {each.given: each for each in problem.questions}
         self.steps = {
             (step.kind, step.node, step.source): step
@@ -132,7 +134,7 @@ class _Round:
         backward = kind in ("share", "arriving", "error")
         if question := self.asked.get(step.name):
             return Cell(step.name, caption, "", question.name, question.number, backward)
-        return Cell(step.name, caption, shown_number(step.value), backward=backward)
+        return Cell(step.name, caption, shown_number(step.value), backward=backward, worked=self.is_worked)
 
 
 def _card(node: Node, *cells: Cell | None) -> Card:

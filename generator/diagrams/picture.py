@@ -115,7 +115,7 @@ def _cell(placed: PlacedCell, answers: Mapping[str, str], sizes: Sizes) -> Itera
     dash = DASH if cell.backward else ()
     yield centred(cell.caption, rect.centre[0], rect.y - sizes.caption / 3, sizes.caption, grey=SOFT)
     if not cell.question:
-        if cell.backward:
+        if cell.backward or cell.worked:
             yield Box(rect, 2, 0.6, SOFT, dash)
         yield inside(cell.text, rect, sizes.number)
         return

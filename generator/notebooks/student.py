@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -34,18 +34,23 @@ def _cells(copy: Copy, class_dir: Path | None) -> Iterator[Cell]:
         yield Cell("code", checker(sheet, class_dir), folded=True)
     sources: set[str] = set()
     for problem in sheet.problems:
-        yield Cell("markdown", _statement(problem, sheet, class_dir))
+        yield Cell("markdown", statement(problem, sheet, class_dir))
         for cell in problem.cells:
             # Labs share a trainer, which needs running only once.
             if cell.source not in sources:
                 sources.add(cell.source)
                 yield from [Cell("markdown", markdown_text(cell.note))] if cell.note else []
                 yield Cell("code", cell.source)
-        yield from _answer_cells(problem, sheet, class_dir)
+        yield from answer_cells(problem, sheet, class_dir)
     yield Cell("markdown", render("notebook/closing.md", class_dir, copy=copy, sheet=sheet))
 
 
-def _statement(problem: Problem, sheet: Sheet, class_dir: Path | None) -> str:
+def _image(picture: Picture) -> str:
+    """Colab shows no attachments, but every editor shows a data address."""
+    return f"data:image/png;base64,{b64encode(to_png(picture)).decode()}"
+
+
+def statement(problem: Problem, sheet: Sheet, class_dir: Path | None, image: Callable[[Picture], str] = _image) -> str:
     rounds = rounds_of(problem)
     numbers = {each.step: each.number for each in problem.questions if each.kind == "number"}
     is_framed = problem.help == "frame" and sheet.purpose != "assessment"
@@ -72,16 +77,11 @@ def _statement(problem: Problem, sheet: Sheet, class_dir: Path | None) -> str:
         + [(None, list(lines(extras, frozenset())))],
         charts=[] if problem.cells else [chart_picture(chart, _CHART_WIDTH, STANDARD) for chart in problem.charts],
         picture_of=picture_of,
-        image=_image,
+        image=image,
     )
 
 
-def _image(picture: Picture) -> str:
-    """Colab shows no attachments, but every editor shows a data address."""
-    return f"data:image/png;base64,{b64encode(to_png(picture)).decode()}"
-
-
-def _answer_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> Iterator[Cell]:
+def answer_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> Iterator[Cell]:
     for kind, group in groupby(problem.questions, lambda question: question.kind):
         questions = list(group)
         if kind != "number":
@@ -89,13 +89,13 @@ def _answer_cells(problem: Problem, sheet: Sheet, class_dir: Path | None) -> Ite
             yield Cell("markdown", render("notebook/questions.md", class_dir, kind=kind, runs=runs, sheet=sheet))
         if kind == "code":
             continue
-        lines = [f"# Sheet {sheet.code}, problem {problem.number}", *map(_answer_line, questions)]
+        lines = [f"# Sheet {sheet.code}, problem {problem.number}", *map(answer_line, questions)]
         if sheet.purpose == "practice" and (call := check_call(questions)):
             lines += ["", call]
         yield Cell("code", "\n".join(lines))
 
 
-def _answer_line(question: Question) -> str:
+def answer_line(question: Question) -> str:
     advice = {"choice": 'A letter in quotes, such as "A"', "written": "Your answer, in quotes"}
     comment = advice.get(question.kind) or with_rounding(question.prompt, question)
     return f"{question.name} = ...  # {question.number} {' '.join(comment.split())}"

@@ -29,7 +29,7 @@ def pango_advice() -> str:
         release = platform.freedesktop_os_release()
         families = [release["ID"], *release.get("ID_LIKE", "").split()]
         way = next((f"Run `{_LINUX[family]}`" for family in families if family in _LINUX), way)
-    return f"{way}. Without an administrator's rights, install handprop with pixi, as docs/installing.md describes."
+    return f"{way}. Without an administrator's rights, use micromamba, as docs/installing.md describes."
 
 
 def require_pango() -> None:

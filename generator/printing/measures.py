@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from ...assignments.sheet import Chart, Sheet, Table
+from ..copies import PAPER_SIZES, Paper
 from ..diagrams import LARGE, STANDARD
 from ..diagrams.charts import chart_picture
 from ..diagrams.geometry import Sizes
 from ..diagrams.lettering import text_width, wrapped
 from ..exposition import Working
+from . import blocks
 from .blocks import Panel, Panels, Workings
 
 _GUTTER = 12
@@ -18,10 +21,12 @@ _GUTTER = 12
 class Measures:
     sizes: Sizes = STANDARD
     type_size: float = 10.5  # as in base.css
+    page_height: float = 702  # between the margins of worksheet.css
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Measures":
-        return cls(LARGE, 18) if sheet.large_print else cls()
+    def of(cls, sheet: Sheet, paper: Paper) -> "Measures":
+        height = PAPER_SIZES[paper][1] - 90 - 38 * sheet.large_print - 44 * sheet.scan
+        return cls(LARGE, 18, height) if sheet.large_print else cls(page_height=height)
 
     @property
     def width(self) -> float:
@@ -35,8 +40,36 @@ class Measures:
         """How many of the texts fit side by side, each with `besides` ems more, in rows of even length."""
         widest = max(text_width(text, self.type_size, True) for text in texts) + besides * self.type_size
         most = max(1, int((self.width - 3 * self.type_size) // widest))
-        rows = -(-len(texts) // most)
-        return -(-len(texts) // rows)
+        rows = ceil(len(texts) / most)
+        return ceil(len(texts) / rows)
+
+    def least_height(self, block: blocks.Block) -> float:
+        em, scale = self.type_size, self.sizes.scale
+        match block:
+            case blocks.Figure(picture):
+                return picture.height * scale + em / 2
+            case Workings(lines, columns, to_fill, label_width):
+                return ceil(len(lines) / columns) * em * (1.6 + 1.1 * (not label_width) + 0.6 * to_fill)
+            case blocks.FinalAnswers(_, questions):
+                return 1.7 * em + 36 * (ceil(len(questions) / 2) if scale == 1 else len(questions) * scale)
+            case blocks.Updates(_, rows):
+                return em * (3.4 + 1.8 * len(rows))
+            case Panels(panels):
+                contents = [panel.content for panel in panels]
+                return max(
+                    em * (3 + 1.5 * len(each.rows)) if isinstance(each, Table) else each.height * scale
+                    for each in contents
+                )
+            case blocks.Writing(_, lines, valleys):
+                return em * (1.7 + 1.85 * lines) + (valleys.height * scale if valleys else 0)
+            case blocks.Matching(questions):
+                return em * (2 + 1.8 * len(questions))
+            case blocks.Room(height):
+                return height
+            case blocks.Prompted(_, _, frame):
+                return em * (3 if frame else 2)
+            case _:
+                return 1.7 * em
 
     def workings(self, lines: Sequence[Working], to_fill: bool = False) -> Workings:
         em = self.type_size
@@ -77,5 +110,5 @@ class Measures:
         for heading, *cells in zip(table.headings, *table.rows, strict=True):
             lines = [*wrapped(heading, em, 5 * em), *(line for cell in cells for line in wrapped(cell, em, 20 * em))]
             widest = max([3 * em, *(text_width(line, em, True) for line in lines)])
-            widths.append(step * -(-(widest + em) // step))
+            widths.append(step * ceil((widest + em) / step))
         return widths

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ...assignments.phrasing import shown_number
 from ...assignments.sheet import Problem, Question, Sheet, WorkedStep
+from ..copies import Paper
 from ..diagrams import picture_of
 from ..diagrams.charts import valleys_picture
 from ..diagrams.contents import round_label
@@ -30,8 +31,8 @@ _UPDATES = ("adjustment", "new")
 
 
 class ProblemOnPaper:
-    def __init__(self, problem: Problem, sheet: Sheet) -> None:
-        self.problem, self.sheet, self.measures = problem, sheet, Measures.of(sheet)
+    def __init__(self, problem: Problem, sheet: Sheet, paper: Paper) -> None:
+        self.problem, self.sheet, self.measures = problem, sheet, Measures.of(sheet, paper)
         self.asked = {each.step: each for each in problem.questions if each.kind == "number" and each.step}
         self.rounds = rounds_of(problem, self.measures.sizes)
         self.is_framed = problem.help == "frame" and sheet.purpose != "assessment"
@@ -39,12 +40,17 @@ class ProblemOnPaper:
     def pieces(self) -> list[list[Block]]:
         """A problem that is taller than a page breaks between pieces: each round, its cells, and each question."""
         problem = self.problem
-        pieces = [list(self._round(round)) for round in self.rounds]
-        pieces[-1] += self.measures.panels(problem.tables, problem.charts)
-        pieces[-1] += self._shown([step for step in problem.steps if step.kind == "extra" and step.shown])
-        pieces.append(list(self._room()))
-        if self.sheet.scan and (boxed := tuple(filter(self._is_boxed, problem.questions))):
-            pieces.append([FinalAnswers(problem.number, boxed)])
+        pieces: list[list[Block]] = []
+        for round in self.rounds:
+            pieces.append(list(self._round(round)))
+            if round is self.rounds[-1]:
+                pieces += [[panels] for panels in self.measures.panels(problem.tables, problem.charts)]
+                pieces.append(
+                    list(self._shown([step for step in problem.steps if step.kind == "extra" and step.shown]))
+                )
+                pieces.append(list(self._room()))
+            if self.sheet.scan and (boxed := self._boxed(round)):
+                pieces.append([FinalAnswers(problem.number, boxed)])
         placed = {step.name for round in self.rounds for step in round.steps}
         rest = [
             each for each in problem.questions if not each.given and (each.kind != "number" or each.step not in placed)
@@ -55,12 +61,18 @@ class ProblemOnPaper:
             pieces += [[self._matching(questions)]] if is_matching else [[self._question(each)] for each in questions]
         return [piece for piece in pieces if piece]
 
-    def _is_boxed(self, question: Question) -> bool:
-        """Answered on a diagram or in a table of updates, with no prompt of its own."""
-        name = question.step or question.given
-        return question.kind == "number" and any(
-            name in round.on_diagram or any(step.name == name and step.kind in _UPDATES for step in round.steps)
-            for round in self.rounds
+    def is_tall(self, pieces: list[list[Block]]) -> bool:
+        """Whether it is sure to be taller than a page, so that nothing is gained by starting a fresh one."""
+        measures, problem = self.measures, self.problem
+        lines = 2 + sum(measures.lines([text], measures.width) for text in (problem.story, problem.task))
+        blocks = sum(measures.least_height(block) for piece in pieces for block in piece)
+        return lines * 1.2 * measures.type_size + blocks > measures.page_height
+
+    def _boxed(self, round: Round) -> tuple[Question, ...]:
+        """The questions that are answered on the round's diagram or in its updates, with no prompt of their own."""
+        names = {*round.on_diagram, *(step.name for step in round.steps if step.kind in _UPDATES)}
+        return tuple(
+            each for each in self.problem.questions if each.kind == "number" and (each.step or each.given) in names
         )
 
     def _round(self, round: Round) -> Iterator[Block]:
@@ -79,8 +91,7 @@ class ProblemOnPaper:
         if updates:
             yield updates
         yield from self._steps([step for step in round.steps if step.kind == "after"], round)
-        asked = [self.asked[step.name] for step in round.steps if step.name in self.asked]
-        if notes := rounding_notes([each for each in asked if each.places is not None and self._is_boxed(each)]):
+        if notes := rounding_notes([each for each in self._boxed(round) if each.places is not None]):
             yield Note(notes)
 
     def _steps(self, steps: list[WorkedStep], round: Round) -> Iterator[Block]:
@@ -107,7 +118,7 @@ class ProblemOnPaper:
     def _room(self) -> Iterator[Room]:
         """Frames and tables have room of their own."""
         loose = [step for step in self.problem.steps if step.name in self.asked and step.kind not in _UPDATES]
-        height = 0 if self.is_framed or not loose else min(26 + 6 * len(loose), 66)
+        height = 0 if self.is_framed or not loose else min(26 + 6 * len(loose), 44 if self.sheet.scan else 66)
         if self.sheet.extra_space and self.asked:
             height = 2 * height + 70
         if height:

@@ -21,11 +21,11 @@ _MEASURES = Measures()
 def solution(copies: Sequence[Copy], paper: Paper, class_dir: Path | None = None) -> Part:
     """`copies` share their problems."""
     name, codes = whose(copies)
-    context = {"sheet": copies[0].sheet, "name": name, "codes": codes, "paper": paper, "blocks_of": _blocks}
+    context = {"sheet": copies[0].sheet, "name": name, "codes": codes, "paper": paper, "blocks_of": solution_blocks}
     return replace(part("print/solution.html", class_dir, scale=1, **context), bookmark=name)
 
 
-def _blocks(problem: Problem) -> Iterator[Block]:
+def solution_blocks(problem: Problem) -> Iterator[Block]:
     numbers = [question for question in problem.questions if question.kind == "number"]
     if problem.is_own_design:
         yield Note("Students choose their own numbers, and handprop marks the working from those.")

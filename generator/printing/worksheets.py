@@ -5,12 +5,10 @@ from pathlib import Path
 
 from ...assignments.sheet import Problem, Sheet
 from .. import scannable
-from ..copies import Copy, Paper
+from ..copies import PAPER_SIZES, Copy, Paper
 from ..pdf import Part, part
 from .measures import Measures
 from .problems import ProblemOnPaper
-
-PAPER_SIZES: dict[Paper, tuple[float, float]] = {"letter": (612, 792), "a4": (595.276, 841.89)}
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,10 @@ def worksheet(copy: Copy, paper: Paper, class_dir: Path | None = None) -> Part:
         copy=copy,
         sheet=sheet,
         paper=paper,
-        scale=Measures.of(sheet).sizes.scale,
+        scale=Measures.of(sheet, paper).sizes.scale,
         scannable=scannable,
         sections=sections_of(sheet),
-        pieces_of=lambda problem: ProblemOnPaper(problem, sheet).pieces(),
+        on_paper=lambda problem: ProblemOnPaper(problem, sheet, paper),
     )
     overlay = scannable.overlay(sheet.code, *PAPER_SIZES[paper]) if sheet.scan else None
     return replace(made, bookmark=copy.name or sheet.code, two_sided=True, overlay=overlay)

@@ -41,6 +41,7 @@ def read_line(question: Question, typed: str, defined: Container[str]) -> Answer
         return answer
     # Nobody here means exclusive-or by ^.
     code = plain_signs(bare).replace("^", "**").strip(". " if "..." in bare else " ")
+    code = re.sub(r"(?<![\w.])([\d.]+) *\(", r"\1*(", code)
     tree = _expression(code) or tree
     if tree is None or not _can_run(tree, defined):
         return answer

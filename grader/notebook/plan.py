@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import ChainMap, Counter
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from .strays import stray_answers
 from .values import answer_from_value
 
 # Parsing takes hundreds of times the memory of its source.
-_MOST_SOURCE = 300_000
+_MOST_SOURCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Plan:
         self._broken: dict[str, str] = {}
 
         cells, skipped = _within_limit(notebook.code_cells, self.questions)
-        self._source = "\n".join(cells)
+        self._mentions = Counter(re.findall(r"\w+", "\n".join(cells)))
         pieces = [(place, piece) for place, cell in enumerate(cells) for piece in split_cell(cell, self.questions)]
         self._survey([piece for _, piece in pieces])
         for self._cell, piece in pieces:
@@ -74,9 +75,9 @@ class Plan:
         bound = {name for piece in pieces for name in _binds(piece)}
         afar = [names_set_from_afar(piece.tree) for piece in pieces if piece.tree and not _is_literal(piece.tree)]
         self._anything_can_change = None in afar
-        self._changeable = {name for names in afar for name in names or ()}
+        self._changeable: dict[str, Number | None] = {name: None for names in afar for name in names or ()}
         is_open = self._anything_can_change or "*" in bound
-        self._defined: Container[str] = _Everything() if is_open else bound | self._changeable | set(self.questions)
+        self._defined: Container[str] = _Everything() if is_open else {*bound, *self._changeable, *self.questions}
 
     def _take(self, piece: Piece) -> None:
         line = answer_line(piece.source, self.questions)
@@ -95,8 +96,7 @@ class Plan:
 
     def _is_used(self, name: str) -> bool:
         """Whether a name that differs from an answer's by its case is a variable of its own, and not a slip."""
-        mentions = re.findall(rf"\b{re.escape(name)}\b", self._source)
-        return len(mentions) > 1 or name.lower() in self.settled or name.lower() in self.pending
+        return self._mentions[name] > 1 or name.lower() in self.settled or name.lower() in self.pending
 
     def _take_answer(self, question: Question, typed: str) -> None:
         match read_line(question, typed, self._defined):
@@ -119,10 +119,10 @@ class Plan:
     def _take_code(self, source: str, tree: ast.stmt) -> None:
         binds = frozenset(names_bound(tree))
         if "*" in binds:
-            self._numbers |= dict.fromkeys([*FUNCTIONS, *self._numbers])
+            self._numbers = dict.fromkeys(FUNCTIONS)
         numbers: dict[str, Number | None] = dict.fromkeys(binds)
         with suppress(NotArithmetic, TooLarge, ArithmeticError, TypeError, ValueError, RecursionError):
-            known = self._numbers | dict.fromkeys(self._changeable) if self._changeable else self._numbers
+            known = ChainMap(self._changeable, self._numbers)
             numbers |= {name: work_out(value, known) for name, value in _assignments(tree)}
         self._numbers |= numbers
         waiting = Pending(source, len(self._steps))

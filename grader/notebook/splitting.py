@@ -6,15 +6,17 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ...assignments.sheet import Question
 from ..spelling import plain_signs
 
 _FILE_NAME = "<notebook>"
-_LONGEST_STATEMENT = 200  # lines, in a cell that does not parse as a whole
+_LONGEST_STATEMENT = 60  # lines, in a cell that does not parse as a whole
 _ASSIGNMENT = re.compile(r"\s*(\w+)\s*(?:[=＝](?!=)|:=?)")
 _BLOCK = re.compile(r"(def|class|if|for|while|try|with|async)\b|@")
 _SAME_BLOCK = re.compile(r"(else|elif|except|finally)\b|[)\]}#]")
+_OPENS_OR_CLOSES = re.compile(r"\"{3}|'{3}|[][(){}]")
 _MAGIC = re.compile(r"^([ \t]+)[%!][A-Za-z].*", re.MULTILINE)
 
 warnings.filterwarnings("ignore", module=_FILE_NAME)
@@ -78,22 +80,31 @@ def _end_of_statement(lines: list[str], start: int, questions: Mapping[str, Ques
     answer = answer_line(lines[start], questions)
     if not answer and _BLOCK.match(lines[start].lstrip()):
         return _end_of_block(lines, start)
-    last = min(len(lines), start + _LONGEST_STATEMENT)
-    last = next((place for place in range(start + 1, last) if answer_line(lines[place], questions)), last)
     is_prose = answer is not None and answer[0].kind == "written"
-    for end in range(start + 1, last + 1):
-        source = "\n".join(lines[start:end]).lstrip()
-        source = source if is_prose else plain_signs(source)
-        if parse(source) is not None and not (is_prose and end == start + 1 and not re.search("[\"']", source)):
-            return end
-        if not _is_open(source):
-            break
-    return last if is_prose else start + 1
+    repair = str if is_prose else plain_signs
+    ahead = lines[start : start + _LONGEST_STATEMENT]
+    if parse(repair(ahead[0].lstrip())) is not None and not (is_prose and not re.search("[\"']", ahead[0])):
+        return start + 1
+    # A bracket or a quote that is left open never swallows the next answer.
+    own = ahead[: None if is_prose else _lines_until_closed(ahead)]
+    own = [own[0].lstrip(), *takewhile(lambda line: not answer_line(line, questions), own[1:])]
+    length = _lines_until_closed(own)
+    if length > 1 and parse(repair("\n".join(own[:length]))) is not None:
+        return start + length
+    return start + (len(own) if is_prose else 1)
 
 
-def _is_open(source: str) -> bool:
-    unclosed = sum(map(source.count, "([{")) > sum(map(source.count, ")]}"))
-    return unclosed or source.endswith("\\") or source.count('"""') % 2 == 1 or source.count("'''") % 2 == 1
+def _lines_until_closed(lines: list[str]) -> int:
+    brackets = quotes = 0
+    for count, line in enumerate(lines, start=1):
+        for mark in _OPENS_OR_CLOSES.findall(line):
+            if len(mark) == 3:
+                quotes += 1
+            elif quotes % 2 == 0:
+                brackets += 1 if mark in "([{" else -1
+        if brackets <= 0 and quotes % 2 == 0 and not line.endswith("\\"):
+            return count
+    return 1
 
 
 def _end_of_block(lines: list[str], start: int) -> int:

@@ -9,6 +9,9 @@ from ..typed import quoted, read_typed
 from .lines import read_line
 from .splitting import answer_line, split_cell
 
+_COMPARED_OR_COMMENTED = re.compile(r"[\s#]*(\w+)\s*(?:==|=|\s)([^#]*)")
+_SHORT = ("number", "choice")
+
 
 def stray_answers(code_cells: Sequence[str], text_cells: Sequence[str], blank: Mapping[str, Question]) -> Answers:
     answers: Answers = {}
@@ -38,6 +41,5 @@ def _near_misses(line: str, following: str, blank: Mapping[str, Question]) -> It
         is_typing = is_prose if question.kind == "written" else "=" not in following
         if is_typing and not following.lstrip().startswith("#"):
             yield question, following.partition("#")[0]
-    elif (other := re.match(r"\s*(#\s*)?(\w+)\s*(==|=|\s)([^#]*)", line)) and other[2] in blank:
-        if blank[other[2]].kind in ("number", "choice"):
-            yield blank[other[2]], other[4]
+    elif (other := _COMPARED_OR_COMMENTED.match(line)) and other[1] in blank and blank[other[1]].kind in _SHORT:
+        yield blank[other[1]], other[2]

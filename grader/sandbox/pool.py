@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -16,6 +17,8 @@ from .session import open_session
 KINDS: tuple[SandboxKind, ...] = get_args(SandboxKind)
 # Each notebook may take a gigabyte.
 _MOST_AT_ONCE = 4
+# The app keeps one Sandbox all day, and a download that failed may work later.
+_SECONDS_BETWEEN_TRIES = 60
 
 
 class Sandbox:
@@ -45,6 +48,7 @@ class Sandbox:
         self._hosts: list[Host] = []
         self._idle: list[Host] = []
         self._closed = False
+        self._next_try = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -87,17 +91,20 @@ class Sandbox:
 
     def _choose(self) -> SandboxKind:
         with self._choosing:
-            while self.kind is None and self._kinds:
-                kind = self._kinds.pop(0)
+            for kind in self._kinds:
+                if self.kind or time.monotonic() < self._next_try:
+                    break
                 try:
                     host = self._new_host(kind)
                     with open_session(host, self.limits):
-                        self.kind = kind
+                        self.kind, self._has_refused = kind, False
                     self._idle.append(host)
                 except Unavailable as reason:
                     self.problems[kind] = str(reason)
             if self.kind is None:
                 self._has_refused = True
+                if time.monotonic() >= self._next_try:
+                    self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
                 raise Unavailable(self.refusal)
             return self.kind
 

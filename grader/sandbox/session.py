@@ -1,18 +1,20 @@
 """Talks to one guest, trusts nothing that it says, and kills it when it passes a limit."""
 
 import json
+import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import psutil
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from ..answers import Outcome
 from .contract import Guest, Host, Limits, Unavailable
 
 _LONGEST_REPLY = 2**20
+_DEEPEST_VALUE = 20
 _POLL_SECONDS = 0.05
 _SECONDS_TO_START = 120
 
@@ -22,17 +24,19 @@ class Stopped(Exception):
 
 
 def read_reply(line: bytes) -> Outcome:
-    try:
-        if line.endswith(b"\n"):
-            # Going through Python's reader turns away the NaN that pydantic's would let in.
-            return Outcome.model_validate(json.loads(line, parse_constant=str, parse_float=_finite))
-    except (ValidationError, ValueError, RecursionError):
-        pass
+    """Raises Stopped unless the line is a whole reply that can be stored and compared."""
+    with suppress(ValueError):
+        outcome = Outcome.model_validate_json(line)
+        if line.endswith(b"\n") and _is_tame(outcome.value, _DEEPEST_VALUE):
+            return outcome
     raise Stopped("stopped Python")
 
 
-def _finite(digits: str) -> float | str:
-    return str(value) if abs(value := float(digits)) == float("inf") else value
+def _is_tame(value: JsonValue, depth: int) -> bool:
+    if isinstance(value, list | dict):
+        members = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(_is_tame(member, depth - 1) for member in members)
+    return not isinstance(value, int | float) or abs(value) <= sys.float_info.max
 
 
 class Session:

@@ -13,6 +13,8 @@ _PAGE_BYTES = 2**16
 # What Python and NumPy take before a notebook starts, inside WebAssembly's memory and in the whole process.
 _PYTHON_BYTES = 64 * 2**20
 _PROCESS_BYTES = 400 * 2**20
+# The optimising compiler costs more than a notebook gains from it, and its time would count as the student's.
+_ENGINE_FLAGS = "--no-wasm-tier-up,--no-wasm-dynamic-tiering,--disallow-code-generation-from-strings"
 
 
 class WasmHost:
@@ -25,7 +27,7 @@ class WasmHost:
     @contextmanager
     def guest(self) -> Iterator[Guest]:
         pages = (self._limits.memory_bytes + _PYTHON_BYTES) // _PAGE_BYTES
-        flags = f"--v8-flags=--wasm-max-mem-pages={pages},--disallow-code-generation-from-strings"
+        flags = f"--v8-flags=--wasm-max-mem-pages={pages},{_ENGINE_FLAGS}"
         try:
             process = self._running = subprocess.Popen(
                 deno_command("main.mjs", flags),

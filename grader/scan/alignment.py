@@ -47,11 +47,17 @@ class Alignment:
         return scan.transform(size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=255)
 
 
+def paper_shade(grey: NDArray[np.uint8]) -> float:
+    """Most of any part of a page is paper."""
+    sample = np.sort(grey[::4, ::4], axis=None, kind="stable")
+    return max(float(sample[len(sample) // 2]), 1)
+
+
 def _box_means(totals: NDArray[np.int32], radius: int, reach: int) -> NDArray[np.float32]:
     """The mean of the square around each pixel, from the running totals of a picture padded by `reach`."""
     low, high = slice(reach - radius - 1, -reach - radius - 1), slice(reach + radius, radius - reach or None)
     sums = totals[high, high] - totals[low, high] - totals[high, low] + totals[low, low]
-    return sums.astype(np.float32) / (2 * radius + 1) ** 2
+    return np.asarray(sums.astype(np.float32) / (2 * radius + 1) ** 2)
 
 
 def dark_squares(scan: Image.Image, scale: float) -> list[Point]:
@@ -66,7 +72,7 @@ def dark_squares(scan: Image.Image, scale: float) -> list[Point]:
     inside, near, far = (_box_means(totals, radius, reach) for radius in (inner, gap, outer))
     near_count, far_count = (2 * gap + 1) ** 2, (2 * outer + 1) ** 2
     ring = (far * far_count - near * near_count) / (far_count - near_count)
-    rows, columns = np.nonzero((inside < 0.5 * ring) & (ring > 0.72 * np.median(small[::8, ::8])))
+    rows, columns = np.nonzero((inside < 0.5 * ring) & (ring > 0.72 * paper_shade(small)))
     outwards = np.hypot(rows / small.shape[0] - 0.5, columns / small.shape[1] - 0.5)
     centres: list[Point] = []
     while len(rows) and len(centres) < _MOST_CANDIDATES:

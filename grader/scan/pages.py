@@ -9,9 +9,10 @@ import numpy as np
 from PIL import Image
 
 from ...assignments.scan_layout import Area, Field, PageLabel, SheetLayout, qr_area
-from .alignment import Alignment, alignments, dark_squares
+from .alignment import Alignment, alignments, dark_squares, paper_shade
 from .files import Page
 from .labels import FoundLabel, find_label
+from .network import UNREADABLE
 from .readings import Quality, Reading
 from .rows import PIXELS_PER_POINT, Row, cut_row, read_bubbles, read_numbers
 
@@ -53,9 +54,7 @@ def read_page(
     fitted = _best_fit(scan, scale, found, layouts[label.code], label.page)
     quality = _quality(scan, fitted.alignment.scale if fitted else scale)
     if fitted is None:
-        fields = layouts[label.code][0].on_page(label.page)
-        unread = {name: Reading("unplaced" if each.cells else "picture") for name, each in fields.items()}
-        return PageReading(label, quality=quality, readings=unread)
+        return PageReading(label, quality=quality, readings=_unread(layouts[label.code][0].on_page(label.page)))
     pictures = {
         name: _jpeg(fitted.rows[name].picture if each.cells else _prose(scan, fitted.alignment, each.area))
         for name, each in fitted.fields.items()
@@ -68,7 +67,7 @@ def _is_blank(scan: Image.Image) -> bool:
     small = np.asarray(scan.reduce(max(max(scan.size) // 500, 1)))
     down, across = (side // 12 for side in small.shape)
     middle = small[down : len(small) - down, across : small.shape[1] - across]
-    paper = np.median(middle[::8, ::8])
+    paper = paper_shade(middle)
     # A page with no answers on it may still carry a QR code, but then there is nothing to read.
     return bool(paper > 128 and (middle < 0.8 * paper).mean() < 0.0004)
 
@@ -98,13 +97,19 @@ def _best_fit(
             rows = {name: cut_row(reduced, on_reduced, each) for name, each in fields.items() if each.cells}
             placed = sum(row.is_placed for row in rows.values()) / max(len(rows), 1)
             # Even an unreadable QR code shows which way is up.
-            qr_darkness = 1 - float(np.mean(on_reduced.cut(reduced, qr, 1))) / 255
+            qr_darkness = 1 - float(np.asarray(on_reduced.cut(reduced, qr, 1)).mean()) / 255
             fits.append(_Fitted(alignment, fields, rows, placed + round(qr_darkness, 1)))
     return max(fits, key=lambda each: each.score, default=None)
 
 
+def _unread(fields: Mapping[str, Field]) -> dict[str, Reading]:
+    return {
+        name: Reading("unplaced", UNREADABLE) if each.cells else Reading("picture") for name, each in fields.items()
+    }
+
+
 def _read(fitted: _Fitted, is_poor: bool) -> dict[str, Reading]:
-    readings = {name: Reading("unplaced" if each.cells else "picture") for name, each in fitted.fields.items()}
+    readings = _unread(fitted.fields)
     placed = {name: row for name, row in fitted.rows.items() if row.is_placed}
     if len(placed) < len(fitted.rows) / 2:
         return readings  # another page's rows, a few of which happen to lie in the same places

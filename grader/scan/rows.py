@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ...assignments.scan_layout import CELL_HEIGHT, POINTS_PER_MM, Area, Field
-from .alignment import Alignment
+from .alignment import Alignment, paper_shade
 from .network import CHARACTERS, EMPTY, PIXELS_PER_MM, UNREADABLE, VIEW_HEIGHT, VIEW_WIDTH, Floats, read_cells
 from .readings import Reading
 
@@ -56,8 +58,8 @@ def cut_row(scan: Image.Image, alignment: Alignment, field: Field) -> Row:
     margin = (_SLACK + 3) / scale
     area = field.area.grown(margin, margin)
     picture = alignment.cut(scan, area, scale)
-    grey = np.asarray(picture, dtype=np.float32)
-    darkness = np.clip(1 - grey / max(np.median(grey[::3, ::3]), 1), 0, 1)
+    grey = np.asarray(picture)
+    darkness = np.maximum(1 - grey.astype(np.float32) / paper_shade(grey), 0)
     cells = [Area((x - area.x) * scale, (y - area.y) * scale, w * scale, h * scale) for x, y, w, h in field.cells]
     across, down, fit = (_find_bubbles if field.letters else _find_rules)(darkness, cells)
     return Row(field, picture, darkness, (area.x - across / scale, area.y - down / scale), scale, fit)
@@ -86,7 +88,7 @@ def _best_shift(profile: Floats, rules: Sequence[float]) -> tuple[int, float]:
 @cache
 def _distances_from_centre(side: int) -> Floats:
     steps = np.arange(side, dtype=np.float32) - (side - 1) / 2
-    return np.hypot(*np.meshgrid(steps, steps))
+    return np.hypot(steps[:, None], steps)
 
 
 def _find_bubbles(darkness: Floats, bubbles: Sequence[Area]) -> tuple[int, int, float]:
@@ -97,7 +99,7 @@ def _find_bubbles(darkness: Floats, bubbles: Sequence[Area]) -> tuple[int, int, 
 
     def along_circles(radius: float) -> Floats:
         spots = shifts[:, None, None] + centres[:, None] + radius * turns
-        return darkness[spots.imag.astype(int), spots.real.astype(int)]
+        return np.asarray(darkness[spots.imag.astype(int), spots.real.astype(int)])
 
     radius = bubbles[0].width / 2
     fits = (np.minimum(along_circles(radius), 0.4) - np.minimum(along_circles(radius + 2.5), 0.4)).mean(axis=(1, 2))
@@ -113,7 +115,7 @@ def read_bubbles(row: Row) -> Reading:
         shares.append(float((pixels[inside] > _INK).mean()))
     marked = [letter for letter, share in zip(row.field.letters, shares, strict=True) if share > 0.04]
     if row.has_ink_beside:
-        return Reading("corrected", "".join(marked))
+        return Reading("corrected", marked[0] if len(marked) == 1 else UNREADABLE)
     if not marked:
         return Reading("empty")
     is_sure = len(marked) == 1 and max(shares) > 0.3
@@ -145,26 +147,35 @@ def _view(row: Row, cell: Area) -> Floats:
     return row.pixels(cell.grown((width - cell.width) / 2, (height - cell.height) / 2))
 
 
+class _Cell(NamedTuple):
+    text: str
+    confidence: float
+    bare: float  # how likely it is to hold no more than a point
+
+
+def _cell(characters: Floats, squeezed: Floats) -> _Cell:
+    text, confidence = CHARACTERS[characters.argmax()], float(characters.max())
+    if text.isdigit():
+        confidence *= float(np.maximum(squeezed, 1 - squeezed).prod())
+        point_before, point_after, minus_before = (bool(each > 0.5) for each in squeezed)
+        text = "-" * minus_before + "." * point_before + text + "." * point_after
+    return _Cell(text, confidence, float(characters[CHARACTERS.index(EMPTY)] + characters[CHARACTERS.index(".")]))
+
+
 def _number(row: Row, guesses: Sequence[tuple[Floats, Floats] | None], is_poor: bool) -> Reading:
-    written, confidence = "", 1.0
-    for guess in guesses:
-        if guess is None:
-            written += EMPTY
-            continue
-        characters, squeezed = guess
-        character = CHARACTERS[characters.argmax()]
-        confidence *= float(characters.max())
-        if character.isdigit():
-            confidence *= float(np.maximum(squeezed, 1 - squeezed).prod())
-            point_before, point_after, minus_before = (bool(each > 0.5) for each in squeezed)
-            character = "-" * minus_before + "." * point_before + character + "." * point_after
-        written += character
+    cells = [_cell(*guess) if guess else _Cell(EMPTY, 1, 1) for guess in guesses]
+    # Past the end of the number, a point changes nothing, and is most likely dust.
+    end = len(cells)
+    while end and cells[end - 1].text in (EMPTY, "."):
+        end -= 1
+    written = "".join(cell.text for cell in cells[:end])
+    confidence = prod(cell.confidence for cell in cells[:end]) * prod(cell.bare for cell in cells[end:])
     # A point on the rule between two cells is seen from both.
-    text = re.sub(r"\.\.", ".", written.strip()).replace(EMPTY, UNREADABLE)
+    text = written.strip().replace("..", ".").removesuffix(".").replace(EMPTY, UNREADABLE)
     if row.has_ink_beside:
-        return Reading("corrected", text)
+        return Reading("corrected", text if _NUMBER.fullmatch(text) else UNREADABLE)
     if not text:
-        return Reading("empty" if confidence > SURE else "unsure")
+        return Reading("empty") if confidence > SURE else Reading("unsure", UNREADABLE)
     # An empty cell before the number may have held a minus sign or a point too faint for the scan.
     lead = len(written) - len(written.lstrip())
     may_have_lost_ink = lead > 0 and (is_poor or guesses[lead - 1] is not None)

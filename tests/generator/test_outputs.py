@@ -35,7 +35,7 @@ def test_a_class_gets_every_file_and_no_helper_is_left(tmp_path):
     assert set(psutil.Process().children()) <= set(before)
     assert set(stamps(tmp_path)) == {
         *("print/period-1.pdf", "print/period-2.pdf", "teacher/key.json", "teacher/key.pdf"),
-        *("teacher/solutions-period-1.pdf", "teacher/solutions-period-2.pdf"),
+        *("teacher/solutions-period-1.pdf", "teacher/solutions-period-2.pdf", "teacher/guide.pdf"),
         *(f"notebooks/{copy.student_id}.ipynb" for copy in everyone),
     }
     assert set(written.files) == {tmp_path / name for name in stamps(tmp_path)}
@@ -89,14 +89,23 @@ def test_lettered_versions_have_a_blank_for_the_name_and_one_key_each(tmp_path):
 
 
 def test_names_stay_text(tmp_path):
-    names = ["<b>Bo</b>", "{{ x }}", "=1+1", "../x", "CON", "con", "<x-text data-lines=0>a</x-text>", "W" * 120]
+    names = [
+        "<b>Bo</b>",
+        "{{ x }}",
+        "=1+1",
+        "../x",
+        "CON",
+        "con",
+        "<x-text data-lines=0>a</x-text>",
+        "Woolloomooloo" * 9,
+    ]
     some = [Copy(name, name, name, copy.sheet) for name, copy in zip(names, copies("talent-show", 12), strict=False)]
     written = write_outputs(tmp_path / "day", some)
     assert written.notes == []
     assert {file.parent.relative_to(tmp_path).as_posix() for file in written.files} == {
         *("day/print", "day/notebooks", "day/teacher")
     }
-    assert len({str(file).lower() for file in written.files}) == 3 * len(names) + 2
+    assert len({str(file).lower() for file in written.files}) == 3 * len(names) + 3
     sheets = list((tmp_path / "day/print").iterdir())
     everything = "".join(map(text, sheets)).replace(" ", "")
     assert all(name.replace(" ", "") in everything for name in names)

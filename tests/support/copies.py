@@ -26,5 +26,5 @@ def with_other_answers(copy):
         ]
         return problem.model_copy(update={"steps": tuple(steps), "questions": tuple(questions)})
 
-    fields = {**dict(copy.sheet), "problems": tuple(map(changed, copy.sheet.problems))}
+    fields = {**copy.sheet.model_dump(), "problems": tuple(map(changed, copy.sheet.problems))}
     return replace(copy, sheet=type(copy.sheet)(**fields))

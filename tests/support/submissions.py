@@ -1,12 +1,18 @@
 """Small sheets and notebooks, for testing how a student's typing and code are read."""
 
 import json
+import os
+import sys
+from functools import cache
+
+import pytest
 
 from handprop.assignments.sheet import Call, Choice, CodeCell, Problem, Question, Sheet
 from handprop.grader.notebook import parse_notebook, read_answers
-from handprop.grader.sandbox import Limits
+from handprop.grader.sandbox import Limits, sandbox_report
 
-QUICK = Limits(cell_cpu_seconds=1, cell_waiting_seconds=15, memory_bytes=300 * 2**20, scratch_bytes=2**20)
+SMALL = Limits(memory_bytes=200 * 2**20, scratch_bytes=2**20)
+QUICK = Limits(cell_cpu_seconds=1)
 STARTER = 'def relu(x):\n    """Negatives become 0."""\n    low = 0\n    return ...'
 
 
@@ -57,3 +63,16 @@ def read(sandbox, *cells):
 
 def numbers(answers):
     return {name: answer.number for name, answer in answers.items()}
+
+
+def require_sandbox(kind):
+    """Without it the test skips on a user's machine, and fails in CI wherever it should exist."""
+    if problem := sandbox_problem(kind):
+        is_expected = kind == "wasm" or sys.platform == "linux"
+        (pytest.fail if os.environ.get("CI") and is_expected else pytest.skip)(f"no {kind} sandbox: {problem}")
+    return kind
+
+
+@cache
+def sandbox_problem(kind):
+    return sandbox_report((kind,))[kind]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.submissions import QUICK, SHEET, STARTER, notebook_bytes, numbers, read
+from support.submissions import QUICK, SHEET, SMALL, STARTER, notebook_bytes, numbers, read
 
 from handprop.grader.notebook import parse_notebook, read_answers
 from handprop.grader.sandbox import Sandbox
@@ -16,6 +16,12 @@ DOUBLE = "def double(x):\n    return 2 * x"
 
 @pytest.fixture(scope="module")
 def sandbox():
+    with Sandbox(limits=SMALL) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(scope="module")
+def impatient():
     with Sandbox(limits=QUICK) as sandbox:
         yield sandbox
 
@@ -63,7 +69,7 @@ def test_nothing_is_worked_out_from_an_unreadable_answer(sandbox):
     ("mistake", "reason"),
     [
         ("while True: bottom = 1", "did not finish in 1 s"),
-        ("bottom = w**9**9**9", "did not finish|too much memory"),
+        ("bottom = w**9**9**9", "did not finish"),
         ("bottom = exit()", "SystemExit"),
         ("bottom = os._exit(0)", "stopped Python|SystemExit"),
         ("bottom = np.ones((2**10, 2**10, 2**7))", "too much memory"),
@@ -71,7 +77,8 @@ def test_nothing_is_worked_out_from_an_unreadable_answer(sandbox):
         ("def f(): return f()\nbottom = f()", "RecursionError|stopped Python"),
     ],
 )
-def test_a_statement_that_is_stopped_loses_only_itself(sandbox, mistake, reason):
+def test_a_statement_that_is_stopped_loses_only_itself(sandbox, impatient, mistake, reason):
+    sandbox = impatient if "did not finish" in reason else sandbox
     before = "import os\nimport numpy as np\nkept = []\nw = int(2)\ntop = int(1)"
     answers = read(sandbox, before, f"{mistake}\nout = int(w + top)", DOUBLE)
     assert any(each in answers["bottom"].doubt for each in reason.split("|"))
@@ -79,13 +86,13 @@ def test_a_statement_that_is_stopped_loses_only_itself(sandbox, mistake, reason)
 
 
 def test_waiting_is_limited():
-    with Sandbox(limits=replace(QUICK, cell_cpu_seconds=10, cell_waiting_seconds=1)) as sandbox:
+    with Sandbox(limits=replace(SMALL, cell_waiting_seconds=1)) as sandbox:
         answers = read(sandbox, "import time\ntop = time.sleep(600)")
     assert "waited for over 1 s" in answers["top"].doubt
 
 
 def test_past_the_notebooks_limit_plain_answers_are_still_read():
-    with Sandbox(limits=replace(QUICK, notebook_seconds=0.3)) as sandbox:
+    with Sandbox(limits=replace(SMALL, notebook_seconds=0.3)) as sandbox:
         answers = read(sandbox, "top = 1", "while True: pass", "bottom = int(2)\nout = top + 2", DOUBLE)
     assert numbers(answers) == {"top": "1", "bottom": None, "out": "3", "double_numbers": None}
     assert "time limit" in answers["bottom"].doubt
@@ -102,9 +109,9 @@ def test_each_call_has_an_outcome(sandbox):
     assert not any(answer.doubt for answer in answers.values())
 
 
-def test_a_looping_function_costs_only_the_checks_on_which_it_loops(sandbox):
+def test_a_looping_function_costs_only_the_checks_on_which_it_loops(impatient):
     relu = "import numpy as np\ndef relu(x):\n    while np.ndim(x) == 0: pass\n    return np.maximum(0, x)"
-    answers = read(sandbox, relu, DOUBLE)
+    answers = read(impatient, relu, DOUBLE)
     assert "did not finish" in answers["relu_numbers"].doubt
     assert (returned(answers["relu_arrays"]), returned(answers["double_numbers"])) == ([[1.5, 0]], [8])
 
