@@ -1,0 +1,1 @@
+"""The browser app. It calls the same functions as the command line."""
