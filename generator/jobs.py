@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -11,9 +12,11 @@ from ..assignments.scan_layout import PrintedLayout
 from ..engine.errors import InputError
 from ..templates import period_name
 from .copies import PAPER_SIZES, Copy, Paper
+from .files import write_file
 from .guide import guide
 from .notebooks import notebook
 from .pdf import Part, Pdf, Press
+from .pdf.pango import has_pango, pango_advice
 from .printing.keys import alike, key_parts
 from .printing.solutions import solution
 from .printing.worksheets import worksheet
@@ -38,6 +41,26 @@ class Made:
     notes: list[str] = field(default_factory=list)
     layouts: dict[str, PrintedLayout] = field(default_factory=dict)  # by sheet code, for scannable sheets
 
+    def save(self, path: Path) -> Path:
+        """Windows locks a file that is open in a viewer. The new one then goes beside it, and a note says so."""
+        if self.content is None:
+            return path
+        beside = path.with_stem(f"{path.stem} (new)")
+        try:
+            write_file(path, self.content)
+        except InputError as error:
+            if not (isinstance(error.__cause__, PermissionError) and path.exists()):
+                raise
+            write_file(beside, self.content)
+            self.notes.append(
+                f"{path.name} is open in another program, so it is out of date: use {beside}. "
+                "Or close it, and run this again."
+            )
+            return beside
+        with suppress(OSError):
+            beside.unlink()
+        return path
+
 
 class Workshop:
     def __init__(self, paper: Paper, class_dir: Path | None) -> None:
@@ -52,13 +75,15 @@ class Workshop:
         if job.kind == "parts":
             pdf = self.press.pdf(job.parts, job.title)
             return Made(pdf.content, _notes(pdf, copies))
-        if job.kind == "guide":
-            return self._guide(job.title)
         if job.kind == "notebook":
             return Made(notebook(copies[0], class_dir))
         if job.kind == "key data":
             key = {copy.student_id: {"code": copy.sheet.code, "answers": copy.sheet.key} for copy in copies}
             return Made(json.dumps(key, indent=1).encode())
+        if not has_pango():
+            return Made(None, [f"No PDFs were made, as Pango was not found. {pango_advice()} Then generate again."])
+        if job.kind == "guide":
+            return self._guide(job.title)
         title = ", ".join(filter(None, (copies[0].sheet.title, period_name(copies[0].period))))
         layouts = {}
         if job.kind == "key":

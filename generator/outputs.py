@@ -14,7 +14,7 @@ from ..assignments.scan_layout import PrintedLayout
 from ..assignments.sheet import Sheet
 from ..engine.errors import InputError
 from .copies import Copy, Paper
-from .files import distinct_stems, file_stem, period_stem, write_file
+from .files import distinct_stems, file_stem, period_stem
 from .guide import guide_stamp
 from .helpers import make_all
 from .jobs import Job, Workshop
@@ -58,15 +58,15 @@ def write_outputs(
     report = progress or (lambda stage, done, total: None)
     stage = f"Printing {folder.name}"
     report(stage, done, total)
+    paths = {job.file: folder / job.file for job in jobs}
     with closing(make_all(due, Workshop(paper, class_dir))) as results:
         for job, made in results:
-            if made.content is not None:
-                write_file(folder / job.file, made.content)
+            paths[job.file] = made.save(paths[job.file])
             ledger.note(job, made)
             report(stage, done := done + len(job.copies), total)
     ledger.save()
-    written.late = [folder / job.file for job in late if job.copies[0].sheet.code in new]
-    written.files = [folder / job.file for job in jobs if (folder / job.file).exists()]
+    written.late = [paths[job.file] for job in late if job.copies[0].sheet.code in new and paths[job.file].exists()]
+    written.files = [path for path in paths.values() if path.exists()]
     for job in jobs:
         entry = ledger.entries[str(job.file)]
         written.notes += entry.notes

@@ -1,4 +1,5 @@
 from hypothesis import HealthCheck, settings
+from support.without_pango import pytest_runtest_makereport, pytest_runtest_protocol  # noqa: F401
 
 # Seeded and quick, and never failed by a slow machine.
 settings.register_profile(

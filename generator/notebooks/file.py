@@ -30,5 +30,5 @@ def notebook_file(cells: Iterable[Cell]) -> bytes:
         }
 
     nodes = [node(number, cell) for number, cell in enumerate(cells, start=1)]
-    book = nbformat.from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": _METADATA, "cells": nodes})  # type: ignore[no-untyped-call]
-    return f"{nbformat.writes(book)}\n".encode()  # type: ignore[no-untyped-call]
+    book = nbformat.from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": _METADATA, "cells": nodes})
+    return f"{nbformat.writes(book)}\n".encode()

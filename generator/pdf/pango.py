@@ -4,6 +4,7 @@ import importlib
 import platform
 import sys
 from contextlib import redirect_stdout, suppress
+from functools import cache
 from io import StringIO
 
 from ...engine.errors import InputError
@@ -29,13 +30,28 @@ def pango_advice() -> str:
         release = platform.freedesktop_os_release()
         families = [release["ID"], *release.get("ID_LIKE", "").split()]
         way = next((f"Run `{_LINUX[family]}`" for family in families if family in _LINUX), way)
-    return f"{way}. Without an administrator's rights, use micromamba, as docs/installing.md describes."
+    return (
+        f"{way}. Or, with no administrator's rights, run `micromamba create -y -f environment.yml` in handprop's "
+        "folder, as docs/installing.md describes."
+    )
 
 
-def require_pango() -> None:
+class NoPango(InputError):
+    def __init__(self) -> None:
+        super().__init__(f"Printing needs the Pango library, which was not found. {pango_advice()}")
+
+
+@cache
+def has_pango() -> bool:
     try:
         # WeasyPrint prints advice of its own before it fails.
         with redirect_stdout(StringIO()):
             importlib.import_module("weasyprint")
-    except OSError as error:
-        raise InputError(f"Printing needs the Pango library, which was not found. {pango_advice()}") from error
+    except OSError:
+        return False
+    return True
+
+
+def require_pango() -> None:
+    if not has_pango():
+        raise NoPango

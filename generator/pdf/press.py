@@ -1,7 +1,6 @@
 """The one way from HTML to PDF."""
 
 import logging
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
@@ -29,8 +28,7 @@ class Press:
     """Keeps its layouts, so use one press for the PDFs of one job."""
 
     def __init__(self, class_dir: Path | None = None) -> None:
-        if "weasyprint" not in sys.modules:
-            require_pango()
+        require_pango()
         from .layouts import Layouts
 
         with _PRINTING:
