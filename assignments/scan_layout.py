@@ -38,6 +38,7 @@ class Field(Issued):
     cells: tuple[Area, ...] = ()  # a number's cells or a choice's bubbles, left to right
     letters: tuple[str, ...] = ()  # of a choice's bubbles
     beside: Area | None = None  # the room for a correction
+    before: Area | None = None  # the gap after the question's number, where a forgotten minus sign may go
 
 
 class SheetLayout(Issued):

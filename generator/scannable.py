@@ -1,7 +1,7 @@
 """The parts that let a worksheet be read from a scan: corner marks, a QR code, answer cells and bubbles."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class _Row(NamedTuple):
     picture: Picture
     cells: tuple[Area, ...]
     beside: Area
+    before: Area | None
 
 
 def overlay(code: str, width: float, height: float) -> Callable[[int, int], Picture]:
@@ -89,7 +90,10 @@ def _row(number: str, cells: Sequence[Area], marks: Sequence[Box | Text], alt: s
     size = min(_LABEL_SIZE, (_LABEL_WIDTH - _PADDING) / text_width(number, 1, True))
     label = Text(number, 0, height / 2 + size / 3, size, bold=True)
     beside = Area(end + _PADDING, 1, width - end - 2 * _PADDING, height - 2)
-    return _Row(Picture.of(width, height, [label, *marks], alt), tuple(cells), beside)
+    label_end = text_width(number, size, True) + 1.5
+    gap = _LABEL_WIDTH - 2 - label_end
+    before = Area(label_end, _PADDING, gap, cells[0].height) if gap > 2 else None
+    return _Row(Picture.of(width, height, [label, *marks], alt), tuple(cells), beside, before)
 
 
 @lru_cache(maxsize=512)
@@ -141,9 +145,15 @@ def layout_of(sheet: Sheet, placed: PlacedPart, width: float, height: float) -> 
             fields[name] = Field(page=page, area=area)
             continue
         row = _row_for(sheet, question)
-        *cells, beside = (_on_page(each, area, area.width / row.picture.width) for each in (*row.cells, row.beside))
-        letters = tuple(choice.letter for choice in question.choices)
-        fields[name] = Field(page=page, area=area, cells=tuple(cells), letters=letters, beside=beside)
+        on_page = partial(_on_page, row=area, scale=area.width / row.picture.width)
+        fields[name] = Field(
+            page=page,
+            area=area,
+            cells=tuple(map(on_page, row.cells)),
+            letters=tuple(choice.letter for choice in question.choices),
+            beside=on_page(row.beside),
+            before=on_page(row.before) if row.before and not question.choices else None,
+        )
     return SheetLayout(width=width, height=height, pages=placed.pages, fields=fields)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from ...assignments.scan_layout import PageLabel, SheetLayout
 from ...engine.errors import InputError
 from ...grader.scan.pages import read_page
+from ...grader.scan.readings import UNREADABLE
 from ..record import Record
 from ..record.history import log
 from ..record.locks import turn_at
@@ -15,6 +16,8 @@ from .layouts import layouts_of
 from .pages import Source, store_page
 from .pictures import kept_page
 from .readings import NOT_AN_ANSWER, confirmed_answer, mark_changed, note_change
+
+LARGEST_ID = 10**15  # of a reading or a scanned page; the record cannot be asked about much larger numbers
 
 
 class Unreadable(InputError):
@@ -38,7 +41,7 @@ def confirm(record: Record, typed: Mapping[int, str | None]) -> list[str]:
                 text = read if text is None else text.strip()
                 text = NOT_AN_ANSWER if text.lower() == NOT_AN_ANSWER else text
                 answer = confirmed_answer(text, sheets[code].questions[name])
-                if "?" in text or (answer and answer.doubt):
+                if UNREADABLE in text or (answer and answer.doubt):
                     reasons[id] = (
                         f"“{text[:40]}” is not one clear answer. Type what is written, or x if it is no answer."
                     )

@@ -8,7 +8,7 @@ from PIL import Image
 from ...assignments.sheet import Sheet
 from ...grader.scan.simulated import penmanship
 from ...grader.scan.simulated.copier import Copier
-from ...grader.scan.simulated.pile import filled_pages
+from ...grader.scan.simulated.pile import blot_code, filled_pages
 from ...grader.scan.simulated.writing import Entry, Hand
 from ...grader.simulation import simulated_answers
 from ..record import Record
@@ -24,14 +24,22 @@ def written_pages(
     return filled_pages(folder, printed_layout(record, code), entries, random, hand)
 
 
-def made_up_pile(record: Record, codes: Sequence[str], seed: int = 0) -> bytes:
-    """A copier's PDF of these sheets: mostly right, with slips, blanks and corrections for the teacher to confirm."""
+def made_up_pile(record: Record, codes: Sequence[str], seed: int = 0, *, mishaps: bool = False) -> bytes:
+    """A copier's PDF of these sheets: mostly right, with slips, blanks and corrections for the teacher to confirm.
+
+    With `mishaps`, one page of the first sheet has its QR code blotted out, and one of the last sheet is left out.
+    """
     random, copier = Random(seed), Copier()
 
     def scans() -> Iterator[Image.Image]:
         for code in codes:
-            for page in written_pages(record, code, _entries(load_sheet(record, code), random), random):
-                yield copier.scan(page, random)
+            pages = written_pages(record, code, _entries(load_sheet(record, code), random), random)
+            answered = sorted(field.page for field in printed_layout(record, code).layout.fields.values())
+            if mishaps and code == codes[0]:
+                blot_code(pages[answered[0] - 1])
+            if mishaps and code == codes[-1]:
+                del pages[answered[-1] - 1]
+            yield from (copier.scan(page, random) for page in pages)
 
     return copier.pdf(scans())
 
@@ -43,4 +51,6 @@ def _entries(sheet: Sheet, random: Random) -> dict[str, Entry]:
     typed = simulated_answers(sheet, slips=dict.fromkeys(slipped, random.choice((-2, -1, 1, 2))))
     entries = {name: Entry(text) for name, text in typed.items() if name not in blank}
     entries |= {name: Entry(typed[name], "corrected", struck=str(random.randint(2, 99))) for name in corrected}
-    return entries | {name: Entry("") for name, question in sheet.questions.items() if question.kind == "written"}
+    return entries | {
+        name: Entry("some words") for name, question in sheet.questions.items() if question.kind == "written"
+    }

@@ -123,5 +123,5 @@ def store_page(record: Record, source: Source, read: PageReading, why_lost: str 
         )
         if question in read.pictures:
             record.run("INSERT OR REPLACE INTO scan_pictures VALUES (?, ?)", stored, read.pictures[question])
-    if label and read.readings:
+    if label and not why_lost:
         note_change(record, label.code)

@@ -53,6 +53,12 @@ def paper_shade(grey: NDArray[np.uint8]) -> float:
     return max(float(sample[len(sample) // 2]), 1)
 
 
+def darkness_of(picture: Image.Image) -> NDArray[np.float32]:
+    """From 0 for the paper to 1 for black."""
+    grey = np.asarray(picture)
+    return np.maximum(1 - grey.astype(np.float32) / paper_shade(grey), 0)
+
+
 def _box_means(totals: NDArray[np.int32], radius: int, reach: int) -> NDArray[np.float32]:
     """The mean of the square around each pixel, from the running totals of a picture padded by `reach`."""
     low, high = slice(reach - radius - 1, -reach - radius - 1), slice(reach + radius, radius - reach or None)

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from .readings import EMPTY, UNREADABLE
+
 Floats = NDArray[np.float32]
 
 # The network sees an 8 × 10 mm cell with 1 mm around it, at 4 pixels to the millimetre.
 PIXELS_PER_MM = 4
 VIEW_WIDTH, VIEW_HEIGHT = 40, 48
 
-EMPTY, UNREADABLE = " ", "?"
 CHARACTERS = "0123456789-." + EMPTY + UNREADABLE
 # What a student may squeeze into a digit's cell. Each has its own yes-or-no output.
 SQUEEZED = ("point before", "point after", "minus before")

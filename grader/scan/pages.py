@@ -8,18 +8,16 @@ from math import dist
 import numpy as np
 from PIL import Image
 
-from ...assignments.scan_layout import Area, Field, PageLabel, SheetLayout, qr_area
+from ...assignments.scan_layout import Field, PageLabel, SheetLayout, qr_area
 from .alignment import Alignment, alignments, dark_squares, paper_shade
 from .files import Page
 from .labels import FoundLabel, find_label
-from .network import UNREADABLE
-from .readings import Quality, Reading
+from .prose import cut_prose, has_only_rules
+from .readings import UNREADABLE, Quality, Reading
 from .rows import PIXELS_PER_POINT, Row, cut_row, read_bubbles, read_numbers
 
 COARSEST_DPI = 130  # 150 dpi, less what shrinking to fit takes
 _PAGE_LENGTH = 815  # points, between Letter and A4
-_PROSE_SCALE = 1.7  # pixels to a point
-_PROSE_MARGIN = 12
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def read_page(
 ) -> PageReading:
     """`layouts` has each way that each sheet has been printed, newest first. Other sheets' pages are only named."""
     scan = page.grey()
-    if placed_as is None and _is_blank(scan):
+    if placed_as is None and _is_blank(scan, layouts):
         return PageReading(None, is_blank=True)
     found = find_label(scan)
     label = placed_as or (found.label if found else None)
@@ -55,21 +53,28 @@ def read_page(
     quality = _quality(scan, fitted.alignment.scale if fitted else scale)
     if fitted is None:
         return PageReading(label, quality=quality, readings=_unread(layouts[label.code][0].on_page(label.page)))
-    pictures = {
-        name: _jpeg(fitted.rows[name].picture if each.cells else _prose(scan, fitted.alignment, each.area))
-        for name, each in fitted.fields.items()
-    }
-    return PageReading(label, quality=quality, readings=_read(fitted, quality != "good"), pictures=pictures)
+    readings = _read(fitted, quality != "good")
+    pictures = {name: row.picture for name, row in fitted.rows.items()}
+    for name in fitted.fields.keys() - fitted.rows.keys():
+        pictures[name] = cut_prose(scan, fitted.alignment, fitted.fields[name].area)
+        if quality == "good" and has_only_rules(pictures[name]):
+            readings[name] = Reading("empty")
+    return PageReading(label, False, quality, readings, {name: _jpeg(each) for name, each in pictures.items()})
 
 
-def _is_blank(scan: Image.Image) -> bool:
+def _is_blank(scan: Image.Image, layouts: Mapping[str, Sequence[SheetLayout]]) -> bool:
     """Bare but for specks, shadows and punched holes at the edges, and what shows through from the front."""
     small = np.asarray(scan.reduce(max(max(scan.size) // 500, 1)))
     down, across = (side // 12 for side in small.shape)
     middle = small[down : len(small) - down, across : small.shape[1] - across]
     paper = paper_shade(middle)
-    # A page with no answers on it may still carry a QR code, but then there is nothing to read.
-    return bool(paper > 128 and (middle < 0.8 * paper).mean() < 0.0004)
+    if paper <= 128 or (middle < 0.8 * paper).mean() >= 0.0004:
+        return False
+    # One of our pages may hold little but its corner marks.
+    scale = max(scan.size) / _PAGE_LENGTH
+    squares = dark_squares(scan, scale)
+    papers = {(each.width, each.height) for printings in layouts.values() for each in printings}
+    return not any(alignments(squares, *paper, scale) for paper in papers)
 
 
 def _quality(scan: Image.Image, scale: float) -> Quality:
@@ -118,12 +123,6 @@ def _read(fitted: _Fitted, is_poor: bool) -> dict[str, Reading]:
     return readings | {name: read_bubbles(row) for name, row in placed.items() if row.field.letters}
 
 
-def _prose(scan: Image.Image, alignment: Alignment, area: Area) -> Image.Image:
-    factor = max(int(alignment.scale / _PROSE_SCALE), 1)
-    around = area.grown(_PROSE_MARGIN, _PROSE_MARGIN)
-    return alignment.reduced(factor).cut(scan.reduce(factor) if factor > 1 else scan, around, _PROSE_SCALE)
-
-
 def _jpeg(picture: Image.Image) -> bytes:
     file = BytesIO()
     picture.save(file, "JPEG", quality=70, optimize=True)
@@ -131,6 +130,11 @@ def _jpeg(picture: Image.Image) -> bytes:
 
 
 def thumbnail(page: Page, longest: int) -> bytes:
+    """Turned upright, where the QR code shows how."""
     picture = page.grey()
+    if found := find_label(picture):
+        x, y = found.centre
+        is_right, is_low = x > picture.width / 2, y > picture.height / 2
+        picture = picture.rotate((0 if is_right else 90) if is_low else (270 if is_right else 180), expand=True)
     picture.thumbnail((longest, longest))
     return _jpeg(picture)

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# sure: read with confidence. empty: no ink. corrected: ink beside the row. picture: prose or a drawing, never read.
-# unplaced: the row was not where it should be.
+# sure: read with confidence. empty: no ink. corrected: ink beside the row, or a line through it.
+# picture: prose or a drawing, never read. unplaced: the row was not where it should be.
 Finding = Literal["sure", "unsure", "empty", "corrected", "unplaced", "picture"]
 Quality = Literal["good", "black-and-white", "coarse"]
+EMPTY, UNREADABLE = " ", "?"
 
 
 @dataclass(frozen=True)
 class Reading:
     finding: Finding
-    text: str = ""  # a number or a choice's letter; "?" stands for a cell that made no sense
+    text: str = ""  # a number or a choice's letter; UNREADABLE stands for a cell that made no sense
     confidence: float = 0
 
 

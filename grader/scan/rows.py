@@ -11,21 +11,22 @@ import numpy as np
 from PIL import Image
 
 from ...assignments.scan_layout import CELL_HEIGHT, POINTS_PER_MM, Area, Field
-from .alignment import Alignment, paper_shade
-from .network import CHARACTERS, EMPTY, PIXELS_PER_MM, UNREADABLE, VIEW_HEIGHT, VIEW_WIDTH, Floats, read_cells
-from .readings import Reading
+from .alignment import Alignment, darkness_of
+from .network import CHARACTERS, PIXELS_PER_MM, VIEW_HEIGHT, VIEW_WIDTH, Floats, read_cells
+from .readings import EMPTY, UNREADABLE, Reading
 
 PIXELS_PER_POINT = PIXELS_PER_MM / POINTS_PER_MM
 # How likely a reading must be to count as confident, on a good scan and on a poor one.
 SURE, SURE_WHEN_POOR = 0.8, 0.97
 
-# Darkness runs from 0 for the paper to 1 for black.
-_TRACE, _INK = 0.11, 0.2
+_TRACE, _INK = 0.11, 0.2  # darkness
 _FAINTEST_RULE = 0.05
 # In pixels:
 _SLACK = 6  # how far a row may be from where the corner marks put it
 _RULE_CLEARANCE = 3
 _SPECK = 9
+_HALF_A_MINUS = 5
+_STRIKE = 2.25  # cells: two wide digits may touch, but ink that runs on unbroken past this is a line
 _NUMBER = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
@@ -49,7 +50,19 @@ class Row:
 
     @property
     def has_ink_beside(self) -> bool:
-        return self.field.beside is not None and int((self.pixels(self.field.beside, 1) > _INK).sum()) > _SPECK
+        return self._ink_in(self.field.beside, 1) > _SPECK or self._ink_in(self.field.before, 0) > _HALF_A_MINUS
+
+    @property
+    def is_struck(self) -> bool:
+        """The network knows a line through one cell. This finds a long one, however it wavers."""
+        first = self.field.cells[0]
+        along = self.pixels(first._replace(width=first.width * len(self.field.cells)))
+        is_bare = along[_RULE_CLEARANCE:-_RULE_CLEARANCE].max(axis=0) < _INK
+        longest = np.diff(np.flatnonzero(np.pad(is_bare, 1, constant_values=True))).max()
+        return bool(longest > _STRIKE * first.width * self.scale)
+
+    def _ink_in(self, area: Area | None, inset: int) -> int:
+        return int((self.pixels(area, inset) > _INK).sum()) if area else 0
 
 
 def cut_row(scan: Image.Image, alignment: Alignment, field: Field) -> Row:
@@ -58,8 +71,7 @@ def cut_row(scan: Image.Image, alignment: Alignment, field: Field) -> Row:
     margin = (_SLACK + 3) / scale
     area = field.area.grown(margin, margin)
     picture = alignment.cut(scan, area, scale)
-    grey = np.asarray(picture)
-    darkness = np.maximum(1 - grey.astype(np.float32) / paper_shade(grey), 0)
+    darkness = darkness_of(picture)
     cells = [Area((x - area.x) * scale, (y - area.y) * scale, w * scale, h * scale) for x, y, w, h in field.cells]
     across, down, fit = (_find_bubbles if field.letters else _find_rules)(darkness, cells)
     return Row(field, picture, darkness, (area.x - across / scale, area.y - down / scale), scale, fit)
@@ -172,8 +184,8 @@ def _number(row: Row, guesses: Sequence[tuple[Floats, Floats] | None], is_poor: 
     confidence = prod(cell.confidence for cell in cells[:end]) * prod(cell.bare for cell in cells[end:])
     # A point on the rule between two cells is seen from both.
     text = written.strip().replace("..", ".").removesuffix(".").replace(EMPTY, UNREADABLE)
-    if row.has_ink_beside:
-        return Reading("corrected", text if _NUMBER.fullmatch(text) else UNREADABLE)
+    if row.has_ink_beside or row.is_struck:
+        return Reading("corrected", text if _NUMBER.fullmatch(text) and not row.is_struck else UNREADABLE)
     if not text:
         return Reading("empty") if confidence > SURE else Reading("unsure", UNREADABLE)
     # An empty cell before the number may have held a minus sign or a point too faint for the scan.

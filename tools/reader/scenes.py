@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from glyphs import Glyphs
 
-from handprop.grader.scan.network import EMPTY, UNREADABLE
+from handprop.grader.scan.readings import EMPTY, UNREADABLE
 
 DIGITS = "0123456789"
 CELL_WIDTH = 8

@@ -7,7 +7,7 @@ from random import Random
 import pypdfium2 as pdfium
 from PIL import Image, ImageDraw, ImageFont
 
-from ....assignments.scan_layout import PrintedLayout
+from ....assignments.scan_layout import PrintedLayout, qr_area
 from . import penmanship
 from .writing import SCALE, Entry, Hand, Student
 
@@ -32,3 +32,9 @@ def filled_pages(
             ImageDraw.Draw(page).text((page.width / 2, 14 * SCALE), LABEL, 0, ImageFont.load_default(8 * SCALE), "mm")
             pages.append(page)
     return pages
+
+
+def blot_code(page: Image.Image) -> None:
+    """A doodle over the QR code."""
+    x, y, side, _ = (each * SCALE for each in qr_area(page.width / SCALE, page.height / SCALE))
+    ImageDraw.Draw(page).circle((x + side / 2, y + side / 2), side * 0.42, fill=40)

@@ -101,7 +101,7 @@ class Student:
         for word in range(4, int(width * 0.8 / _MM), 16):
             steps = range(word, word + self.random.randint(7, 14))
             self._stroke(
-                page, [(x + step * _MM, y + (4 + (-1) ** step * self.random.uniform(0, 1.6)) * _MM) for step in steps]
+                page, [(x + step * _MM, y + (4.5 + (-1) ** step * self.random.uniform(0, 1.6)) * _MM) for step in steps]
             )
 
     def _stroke(self, page: Image.Image, points: list[tuple[float, float]]) -> None:
