@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..engine.errors import InputError
 from .catalog import Catalog, plain_name
+from .exercises.placing import check_exercises
 from .lab_plan import LabPlan, check_lab_entry, lab_plan_of
 from .plan import Plan, check_plain_questions, plan_for, plan_of
 from .reminders import REMINDERS
@@ -64,6 +65,7 @@ def load_assignment(path: Path, catalog: Catalog) -> Assignment:
         for at, rule in enumerate(file.rules):
             if rule not in REMINDERS:
                 raise Misplaced(("rules", at), f"there is no rule called {rule}; {suggestion(rule, [*REMINDERS])}")
+        check_exercises(file.problems)
         predictors = [_predictor_for(entry, catalog, ("problems", at)) for at, entry in enumerate(file.problems)]
         return _assignment(plain_name(path.stem), file, predictors)
 

@@ -63,6 +63,7 @@ class Question(Issued):
     model_answer: str = ""
     sketch: tuple[str, ...] = ()  # a written answer that is drawn: the caption of each empty valley
     function: str = ""  # for a code check, the student's function
+    check: str = ""  # which of that function's checks
     calls: tuple[Call, ...] = ()
 
 

@@ -17,6 +17,7 @@ from ..assignments.sheet import Accommodation, Problem, Sheet
 from ..engine.errors import InputError
 from .choosing import Chooser, Fingerprint, fingerprint
 from .drawing import draw_pool, textbook_version
+from .exercises import exercise_problem
 from .labs import lab_problems
 from .own_design import design_problem
 from .problems import hand_problem, questions_problem, words_problem
@@ -154,6 +155,8 @@ class Dealer:
         entry = part.entry
         if entry.lab:
             return lab_problems(part, count, self.random, self.textbook)
+        if entry.exercise:
+            return [exercise_problem(part, self.random) for _ in range(count)]
         if part.plan:
             version = textbook_version(part.plan)
             if self.textbook and self._textbook_goes_elsewhere(part):

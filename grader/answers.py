@@ -22,6 +22,7 @@ class Answer(BaseModel):
     doubt: str | None = None  # why a teacher must look at it
     unconfirmed: bool = False  # read from a scan, and not yet checked by the teacher
     outcomes: tuple[Outcome, ...] = ()  # for a code check, one for each of the question's calls
+    helped: tuple[Outcome, ...] = ()  # the same with right helpers in place of the student's, where that differs
 
 
 # One try, by question name. A blank question is left out.

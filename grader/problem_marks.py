@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..assignments.sheet import Problem, Question
 from .answers import Answer, Answers
 from .closeness import agrees
+from .code_marks import mark_check
 from .diagnosis import Diagnosis
 from .follow_through import FollowThrough, number_in
 from .marks import BLANK, WRONG, Mark, Marks, earned, for_teacher
@@ -40,6 +41,8 @@ def _worth(mark: Mark) -> tuple[int, bool]:
 def _mark_answers(problem: Problem, answers: Answers) -> Marks:
     if not any(question.name in answers for question in problem.questions):
         return {question.name: BLANK for question in problem.questions}
+    if problem.is_code:
+        return {question.name: mark_check(question, answers.get(question.name)) for question in problem.questions}
     own_design = problem.is_own_design
     if own_design:
         design = read_design(problem, answers)

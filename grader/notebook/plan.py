@@ -20,6 +20,7 @@ from .names import names_bound, names_meant, names_set_from_afar
 from .parsing import Notebook
 from .splitting import Piece, answer_line, parse, split_cell
 from .strays import stray_answers
+from .trials import trials_of
 from .values import answer_from_value
 
 # Parsing takes hundreds of times the memory of its source.
@@ -68,8 +69,8 @@ class Plan:
         """What to run, or None where running could change no answer."""
         waiting = [self.questions[name] for name in self.pending]
         variables = tuple(question.name for question in waiting if question.kind != "code")
-        checks = tuple(question for question in waiting if question.kind == "code")
-        return Program(tuple(self._steps), variables, checks) if waiting else None
+        trials = trials_of([question for question in waiting if question.kind == "code"])
+        return Program(tuple(self._steps), variables, trials) if waiting else None
 
     def _survey(self, pieces: list[Piece]) -> None:
         bound = {name for piece in pieces for name in _binds(piece)}

@@ -1,18 +1,19 @@
 """Each notebook's answers: from its source where that settles them, and otherwise from the sandbox."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from fractions import Fraction
 from math import isclose
 
 from ...assignments.sheet import Question, Sheet
-from ..answers import Answer, Answers
+from ..answers import Answer, Answers, Outcome
 from ..sandbox import Sandbox, Unavailable
 from ..sandbox.program import Results
 from .parsing import Notebook
 from .plan import Pending, Plan
-from .values import UNTOUCHED, answer_from_value
+from .trials import has_helpers, helped_name
+from .values import answer_from_value, is_unfinished
 
 NO_SANDBOX = "It needs the student's code to be run, and there is no sandbox on this computer."
 _READ_AHEAD = 64
@@ -49,6 +50,8 @@ def _answers(plan: Plan, running: Future[Results] | None) -> Answers:
             answer = _if_changed(answers.get(name), question, results)
         elif results is None:
             answer = _in_doubt(pending, NO_SANDBOX)
+        elif question.kind == "code":
+            answer = _checked(pending, question, results)
         else:
             answer = _computed(pending, question, results)
         if answer:
@@ -69,31 +72,44 @@ def _if_changed(in_source: Answer | None, question: Question, results: Results |
 
 def _computed(pending: Pending, question: Question, results: Results) -> Answer | None:
     name = question.name
-    if name in results.stopped:
-        return _in_doubt(pending, f"The code {results.stopped[name]}.")
-    if name not in results.values and name not in results.outcomes:
-        return _in_doubt(pending, "The notebook passed its time limit before this could be worked out.")
-    if pending.step in results.errors:
-        return _in_doubt(pending, f"The code for it failed: {results.errors[pending.step]}.")
-    if question.kind == "code":
-        return _checked(pending, question, results)
+    if reason := _cut_short(name, pending, results):
+        return _in_doubt(pending, reason)
     if error := results.values[name].error:
         return _in_doubt(pending, f"Its value could not be read: {error}.")
     return answer_from_value(results.values[name].value, question)
 
 
 def _checked(pending: Pending, question: Question, results: Results) -> Answer | None:
-    outcomes = results.outcomes[question.name]
-    if outcomes and all(outcome.value == UNTOUCHED for outcome in outcomes):
+    fairest = helped_name(question) if has_helpers(question) else question.name
+    own, helped = results.outcomes.get(question.name, ()), results.outcomes.get(fairest, ())
+    reason = _cut_short(fairest, pending, results) or _not_their_fault(helped, results)
+    if not reason and all(is_unfinished(outcome.value) for outcome in own + helped):
         return None
+    answer = _in_doubt(pending, reason) if reason else Answer(text=pending.text[:_LONGEST_CODE])
+    if pending.step in results.errors:
+        return answer
+    return answer.model_copy(update={"outcomes": own, "helped": () if helped == own else helped})
+
+
+def _cut_short(name: str, pending: Pending, results: Results) -> str | None:
+    if name in results.stopped:
+        return f"The code {results.stopped[name]}."
+    if name not in results.values and name not in results.outcomes:
+        return "The notebook passed its time limit before this could be worked out."
+    if pending.step in results.errors:
+        return f"The code for it failed: {results.errors[pending.step]}."
+    return None
+
+
+def _not_their_fault(outcomes: Sequence[Outcome], results: Results) -> str | None:
     errors = [outcome.error for outcome in outcomes if outcome.error]
     if any(error.startswith("NameError") for error in errors):
         # The name may be missing only because of what the sandbox left out or stopped.
         errors += results.errors.values()
     for error in errors:
         if error.startswith(("ModuleNotFoundError", "ImportError", "PermissionError", "EOFError", "it ")):
-            return _in_doubt(pending, f"It relies on code that could not be run here: {error}.")
-    return Answer(text=pending.text[:_LONGEST_CODE], outcomes=outcomes)
+            return f"It relies on code that could not be run here: {error}."
+    return None
 
 
 def _in_doubt(pending: Pending, reason: str) -> Answer:

@@ -8,7 +8,12 @@ from ...assignments.sheet import Question
 from ..answers import Answer
 from ..typed import quoted, read_typed
 
-UNTOUCHED: JsonValue = {"python": "ellipsis"}
+
+def is_unfinished(value: JsonValue) -> bool:
+    """Whether a function gave back nothing but the dots that it was handed out with."""
+    if isinstance(value, list) and value:
+        return all(map(is_unfinished, value))
+    return value == {"python": "ellipsis"}
 
 
 def answer_from_value(value: JsonValue, question: Question) -> Answer | None:

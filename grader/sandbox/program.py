@@ -3,12 +3,12 @@
 import time
 from dataclasses import dataclass, field
 
-from ...assignments.sheet import Question
+from ...assignments.sheet import Call
 from ..answers import Outcome
 from .contract import Host, Limits
 from .session import Session, Stopped, open_session
 
-# A function that has hung once gets this share of the time in its later checks.
+# A function that has hung once gets this share of the time in its later trials.
 _SECOND_CHANCE = 0.1
 
 
@@ -20,15 +20,25 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """Calls to one of the student's functions."""
+
+    name: str
+    function: str
+    calls: tuple[Call, ...]
+    helpers: str = ""  # source whose definitions stand in for the student's own during the calls
+
+
+@dataclass(frozen=True)
 class Program:
     steps: tuple[Step, ...]
     variables: tuple[str, ...] = ()  # read when the steps have run
-    checks: tuple[Question, ...] = ()
+    trials: tuple[Trial, ...] = ()
 
 
 @dataclass
 class Results:
-    """A variable or check that is in neither its own table nor `stopped` was not reached in the notebook's time."""
+    """A variable or trial that is in neither its own table nor `stopped` was not reached in the notebook's time."""
 
     errors: dict[int, str] = field(default_factory=dict)  # by the step's place
     values: dict[str, Outcome] = field(default_factory=dict)
@@ -73,9 +83,9 @@ class _Run:
                 except Stopped as reason:
                     self.results.stopped[name] = str(reason)
                     raise
-        for check in self._program.checks:
-            if check.name not in self.results.outcomes and check.name not in self.results.stopped:
-                self._check(check, session, deadline)
+        for trial in self._program.trials:
+            if trial.name not in self.results.outcomes and trial.name not in self.results.stopped:
+                self._try(trial, session, deadline)
 
     def _run_steps(self, session: Session, deadline: float) -> None:
         steps = self._program.steps
@@ -111,13 +121,14 @@ class _Run:
             self.results.errors[place] = f"it {reason}"
             raise
 
-    def _check(self, check: Question, session: Session, deadline: float) -> None:
-        session.start_cell(deadline, _SECOND_CHANCE if check.function in self._hung_functions else 1)
+    def _try(self, trial: Trial, session: Session, deadline: float) -> None:
+        session.start_cell(deadline, _SECOND_CHANCE if trial.function in self._hung_functions else 1)
         try:
-            self.results.outcomes[check.name] = tuple(
-                session.ask({"call": check.function, "arguments": call.arguments}) for call in check.calls
+            self.results.outcomes[trial.name] = tuple(
+                session.ask({"call": trial.function, "arguments": call.arguments, "helpers": trial.helpers})
+                for call in trial.calls
             )
         except Stopped as reason:
-            self._hung_functions.add(check.function)
-            self.results.stopped[check.name] = str(reason)
+            self._hung_functions.add(trial.function)
+            self.results.stopped[trial.name] = str(reason)
             raise

@@ -8,6 +8,8 @@ import random
 import sys
 import types
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -55,7 +57,22 @@ class Interpreter:
         if "read" in request:
             return self._variables.get(request["read"], ...)
         arguments = [np.array(each) if isinstance(each, list) else each for each in request["arguments"]]
-        return eval(request["call"], self._variables)(*arguments)
+        with self._lent(request["helpers"]):
+            return eval(request["call"], self._variables)(*arguments)
+
+    @contextmanager
+    def _lent(self, source: str) -> Iterator[None]:
+        """What the source defines takes the place of the notebook's own, for one call."""
+        helpers: dict[str, object] = {}
+        exec(source, helpers)
+        own = {name: self._variables[name] for name in helpers if name in self._variables}
+        self._variables.update(helpers)
+        try:
+            yield
+        finally:
+            for name in helpers:
+                self._variables.pop(name, None)
+            self._variables.update(own)
 
 
 def _no_input(prompt: object = "") -> str:
