@@ -38,6 +38,7 @@ class Lab(Section):
     title: str = ""
     story: str = ""
     task: str = ""
+    point: str = ""
     example: str = Field("Example", min_length=1, max_length=20)  # what one is called
     examples: Count | None = None
     testing: int = Field(0, ge=0, le=MAX_EXAMPLES)

@@ -77,22 +77,21 @@ class Dealer:
         return [self._copy(masters[letter], version=letter) for letter in in_turn]
 
     def practice(self, marked: Sequence[tuple[Sheet, Mapping[str, Marked], Accommodations]]) -> list[Sheet]:
-        """Fresh versions of the problems on which each student lost most, after a worked example of the first."""
-        hand = [part for part in self.parts if part.plan and part.entry.help != "worked"]
-        if not hand:
-            raise InputError(f"{self.assignment.name} has no network to work by hand, so there is nothing to practise.")
-        worked = {part: _helped(part, "worked") for part in hand}
-        framed = {part: _helped(part, "frame") for part in hand}
-        bare = {part: _helped(part, "bare") for part in hand}
+        """Fresh versions of the problems on which each student lost most, with a worked example of the first by hand."""
+        own = [part for part in self.parts if part.predictor and part.entry.help != "worked"]
+        if not own:
+            raise InputError(f"{self.assignment.name} has no network to work with, so there is nothing to practice.")
+        worked = {part: _helped(part, "worked") for part in own if part.plan}
+        framed = {part: _helped(part, "frame") for part in worked}
+        bare = {part: _helped(part, "bare") for part in own}
         wanted = []
         for sheet, marks, needs in marked:
-            lost = {part: _points_lost(_problem_of(part, sheet), marks) for part in hand}
-            weak = sorted((part for part in hand if lost[part]), key=lambda part: -lost[part])[:PRACTICE_PROBLEMS]
-            if weak:
-                wanted.append([worked[weak[0]], framed[weak[0]], *(bare[part] for part in weak[1:])])
-            else:
-                stretching = [part for part in hand if "fewer-problems" not in needs or _suits(part, needs)]
-                wanted.append([bare[part] for part in stretching[-2:]])
+            lost = {part: _points_lost(_problem_of(part, sheet), marks) for part in own}
+            weak = sorted((part for part in own if lost[part]), key=lambda part: -lost[part])[:PRACTICE_PROBLEMS]
+            stretching = [part for part in own if "fewer-problems" not in needs or _suits(part, needs)]
+            first = next((part for part in weak if part.plan), None)
+            guided = [worked[first], framed[first]] if first else []
+            wanted.append([*guided, *(bare[part] for part in weak or stretching[-2:] if part is not first)])
         parts = [*worked.values(), *framed.values(), *bare.values()]
         details = {"purpose": "practice", "title": f"{self.assignment.title} (practice)", "scan": False}
         return self._sheets(parts, wanted, [needs for _, _, needs in marked], **details)
@@ -154,7 +153,8 @@ class Dealer:
     def _problems(self, part: Part, count: int) -> list[Problem]:
         entry = part.entry
         if entry.lab:
-            return lab_problems(part, count, self.random, self.textbook)
+            issued = [problem for sheet in self.issued if (problem := _problem_of(part, sheet))]
+            return lab_problems(part, count, self.random, self.textbook, issued)
         if entry.exercise:
             return [exercise_problem(part, self.random) for _ in range(count)]
         if part.plan:
@@ -222,7 +222,9 @@ def _suits(part: Part, needs: Accommodations) -> bool:
 
 
 def _helped(part: Part, help: str) -> Part:
-    return replace(part, entry=part.entry.changed(help=help, task=""), section="")
+    return replace(
+        part, entry=part.entry.changed(help=help, task="" if help == "worked" else part.entry.task), section=""
+    )
 
 
 def _problem_of(part: Part, sheet: Sheet) -> Problem | None:

@@ -1,11 +1,12 @@
 """Training labs. Each student has their own data and starting weights, and the key comes from training on them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from ...assignments.lab_plan import asked_in
+from ...assignments.lab_plan import VIEWS, asked_in
 from ...assignments.labs import Lab
 from ...assignments.loading import LoadedPredictor, Part
 from ...assignments.phrasing import placeholders
@@ -23,9 +24,10 @@ from .sifting import Sifter
 
 
 @dataclass(frozen=True)
-class TextbookLab:
-    """All that it takes to repeat the textbook's run with engine.training."""
+class LabRun:
+    """All that it takes to repeat one run with engine.training."""
 
+    label: str
     shape: Shape
     start: Network
     rate: float
@@ -35,29 +37,56 @@ class TextbookLab:
     one_by_one: bool  # an epoch updates after each example, not once from all of them
 
 
-def lab_problems(part: Part, count: int, random: np.random.Generator, textbook: bool = False) -> list[Problem]:
+@dataclass(frozen=True)
+class LabVersion:
+    problem: Problem  # with all of its tables and charts
+    runs: tuple[LabRun, ...]  # the first is the one to start from: where one rate settles, that one
+
+
+def lab_problems(
+    part: Part, count: int, random: np.random.Generator, textbook: bool = False, issued: Sequence[Problem] = ()
+) -> list[Problem]:
+    """Unless they are all the textbook's, their answers keep clear of the textbook's and of those already issued."""
     assert part.predictor
-    sifter = _sifter(part.predictor, part.entry, textbook)
-    versions = [_textbook_version(part.predictor)] * count if textbook else sifter.versions(count, random)
+    sifter, example = _sifter(part.predictor, part.entry, textbook), _textbook_version(part.predictor)
+    if textbook:
+        return _problems(part, sifter, [example] * count, random)
+    taken = [
+        {each.name.removeprefix(f"{part.prefix}_"): each.answer for each in problem.questions} for problem in issued
+    ]
+    return _problems(part, sifter, sifter.versions(count, random, taken, example), random)
+
+
+@lru_cache(maxsize=64)
+def lab_version(predictor: LoadedPredictor, textbook: bool) -> LabVersion:
+    """The textbook's version of the whole lab, or else one fixed draw that is nobody's own."""
+    if predictor.lab is None:
+        raise InputError(f"{predictor.name} has no training lab.")
+    entry, random = _whole(predictor).changed(show=VIEWS), np.random.default_rng(1)
+    sifter, example = _sifter(predictor, entry, textbook), _textbook_version(predictor)
+    version = example if textbook else sifter.versions(1, random, example=example)[0]
+    kind = sifter.kind
+
+    def lab_run(prefix: str) -> LabRun:
+        run, shape = kind.runs[prefix], kind.shape(version)
+        last = replace(shape.layers[-1], has_biases=shape.layers[0].has_biases)
+        return LabRun(
+            kind.labels(version)[prefix], shape if run.middle else replace(shape, layers=(last,)),
+            version.start_of(run), float(version.numbers[f"{prefix}rate"]), kind.epochs,
+            kind.training(version, run), kind.testing(version), kind.lab.kind == "one-by-one",
+        )  # fmt: skip
+
+    [problem] = _problems(Part(entry, "lab", predictor=predictor), sifter, [version], random)
+    return LabVersion(problem, tuple(map(lab_run, dict.fromkeys((kind.usual_run(version), *kind.runs)))))
+
+
+def _problems(part: Part, sifter: Sifter, versions: list[Batch], random: np.random.Generator) -> list[Problem]:
     try:
         return [lab_problem(part, sifter, version, random) for version in versions]
     except (ArithmeticError, ValueError) as error:
         raise InputError(
             f"{sifter.source}: a version of the lab cannot be worked ({error}). Check its numbers."
         ) from None
-
-
-def textbook_lab(predictor: LoadedPredictor) -> TextbookLab:
-    """Of several runs, this is the first, or the one whose rate settles."""
-    if predictor.lab is None:
-        raise InputError(f"{predictor.name} has no training lab.")
-    kind, version = _sifter(predictor, _whole(predictor), True).kind, _textbook_version(predictor)
-    prefix = kind.usual_run(version)
-    run = kind.runs[prefix]
-    return TextbookLab(
-        kind.shape(version), version.start, float(version.numbers[f"{prefix}rate"]), kind.epochs,
-        kind.training(version, run), kind.testing(version), kind.lab.kind == "one-by-one",
-    )  # fmt: skip
 
 
 def _whole(predictor: LoadedPredictor) -> Entry:

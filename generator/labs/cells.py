@@ -5,7 +5,7 @@ from functools import cache
 from textwrap import fill
 
 from ...assignments.sheet import CodeCell
-from ...engine.network import Array, Network
+from ...engine.network import Array, Layer
 from ...templates import render
 from ..goodness import LARGEST
 from .batch import Batch
@@ -31,17 +31,17 @@ def cells_of(kind: Kind, version: Batch, prefix: str, views: Collection[str]) ->
         "epochs": kind.epochs,
         "loss": ', loss="cross-entropy"' if kind.plan.shape.loss == "cross-entropy" else "",
         "runs": runs,
-        "first_run": next(iter(runs.values())),
+        "first_run": runs[kind.plain_run],
         "inputs": [node.label for node in kind.plan.shape.inputs],
         "outputs": [node.label for node in kind.outputs],
         "data": {key: _rows(rows, 8) for key, rows in data.items()},
-        "starts": {key: _layers(network) for key, network in starts.items()},
+        "starts": {key: [*map(_layer, network)] for key, network in starts.items()},
         **kind.code(version),
     }
     notes = {
         "data": "Run this cell to load your own data and starting weights. Leave its numbers as they are.",
-        kind.template: "Run this cell to train. The questions are about what it prints.",
-        "your_turn": "Now try a learning rate of your own, and run it again. No answer depends on this cell.",
+        kind.template: "Run this cell, just as it is, to train. The questions are about what it prints.",
+        "your_turn": "This cell is for experiments. Change it and run it again: no answer depends on it.",
     }
     return _trainer(), *(CodeCell(note=note, source=_source(name, **context)) for name, note in notes.items())
 
@@ -76,8 +76,6 @@ def _rows(rows: Array, indent: int) -> str:
     )
 
 
-def _layers(network: Network) -> list[str]:
-    return [
-        f'({_rows(layer.weights, 10)},\n         {"None" if layer.biases is None else _row(layer.biases)}, "{layer.activation}")'
-        for layer in network
-    ]
+def _layer(layer: Layer) -> str:
+    biases = "None" if layer.biases is None else _row(layer.biases)
+    return f'({_rows(layer.weights, 10)},\n         {biases}, "{layer.activation}")'

@@ -3,6 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+from math import isfinite
 from typing import Any, ClassVar
 
 import numpy as np
@@ -21,6 +24,8 @@ from .batch import Batch, draw_data, draw_start
 BLEW_UP = "blew up"
 # The most examples across one table.
 WIDEST = 12
+
+Row = tuple[str, ...]
 
 
 class Kind(ABC):
@@ -87,7 +92,19 @@ class Kind(ABC):
 
     def usual_run(self, version: Batch) -> str:
         """The run to start from when exploring."""
-        return next(iter(self.runs))
+        return self.plain_run
+
+    @property
+    def plain_run(self) -> str:
+        """The first run of the whole network on all of the training examples."""
+        whole = (prefix for prefix, run in self.runs.items() if run.middle and not run.examples)
+        return next(whole, next(iter(self.runs)))
+
+    def labels(self, version: Batch) -> dict[str, str]:
+        """Each run's, in the order of the page."""
+        return {
+            prefix: run.label or f"Rate {plain(version.numbers[prefix + 'rate'])}" for prefix, run in self.runs.items()
+        }
 
     @abstractmethod
     def results(self, version: Batch) -> Iterator[tuple[View, Table | Chart]]:
@@ -98,12 +115,16 @@ class Kind(ABC):
         title = f"Training {self.lab.example.lower()}s" if self.lab.testing else "The data"
         return self.example_tables(title, self.example_rows(training))
 
-    def example_rows(self, examples: Examples) -> list[tuple[str, ...]]:
-        labels = [*(node.label for node in self.plan.shape.inputs), *(f"{node.label}, target" for node in self.outputs)]
-        columns = np.concatenate([examples.inputs, examples.targets], axis=-1).T
-        return [(label, *map(plain, column)) for label, column in zip(labels, columns, strict=True)]
+    def example_rows(self, examples: Examples, predictions: Sequence[Sequence[Row]] = ()) -> list[Row]:
+        """The inputs, then each output's target with that output's rows of predictions under it."""
+        inputs = zip(self.plan.shape.inputs, examples.inputs.T, strict=True)
+        rows: list[Row] = [(node.label, *map(plain, values)) for node, values in inputs]
+        for at, node in enumerate(self.outputs):
+            rows.append((f"{node.label}, target", *map(plain, examples.targets[:, at])))
+            rows += predictions[at] if predictions else ()
+        return rows
 
-    def example_tables(self, title: str, rows: Sequence[tuple[str, ...]]) -> Iterator[Table]:
+    def example_tables(self, title: str, rows: Sequence[Row]) -> Iterator[Table]:
         """A column for each example."""
         heading = (self.lab.example, *map(str, range(1, len(rows[0]))))
         for first in range(1, len(heading), WIDEST):
@@ -116,9 +137,10 @@ class Kind(ABC):
 
 
 def _single_steps(shape: Shape) -> int:
-    """The numbers to work out in learning from one example: forward, back and update."""
+    """The numbers to work out in learning from one example: a product on each line, then the steps with names."""
     learning = Shape(shape.inputs, shape.layers, has_targets=True, has_rate=True, loss=shape.loss)
-    return sum(step.kind in ("value", "share", "error", "adjustment", "new") for step in steps_of(learning))
+    products = sum(len(sources) * len(nodes) for sources, nodes in pairwise(shape.columns))
+    return products + sum(step.kind in ("value", "share", "error", "adjustment", "new") for step in steps_of(learning))
 
 
 def outputs_of(network: Network, inputs: Array) -> Array:
@@ -131,8 +153,13 @@ def exact(value: Any) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def plain(value: Any) -> str:
+@lru_cache(maxsize=4096)
+def _plain(value: float) -> str:
     return printed(decimal_text(exact(value)))
+
+
+def plain(value: Any) -> str:
+    return _plain(float(value))
 
 
 def reading(version: Batch, name: str) -> str:
@@ -142,5 +169,5 @@ def reading(version: Batch, name: str) -> str:
 
 
 def curve(label: str, across: Iterable[float], up: Iterable[float]) -> Curve:
-    points = ((float(x), float(f"{y:.4g}")) for x, y in zip(across, up, strict=True) if np.isfinite(y))
+    points = ((float(x), float(f"{y:.4g}")) for x, y in zip(across, up, strict=True) if isfinite(y))
     return Curve(label=label, points=tuple(points))

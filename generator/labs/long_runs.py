@@ -1,6 +1,7 @@
 """Many epochs of training, for one run or several, scored on the training examples and on any testing ones."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...assignments.sheet import Chart, Table
 from ...engine.losses import mean_squared_error
 from ...engine.training import mean_miss, train
 from .batch import Batch
-from .kind import Kind, curve, outputs_of, plain, reading
+from .kind import Kind, curve, outputs_of, reading
 
 # The columns of the progress table, evenly spaced.
 _STAGES = ("start", "1", "2", "3", "4", "end")
@@ -21,7 +22,7 @@ _MEASURES = {"mean-miss": ("Mean miss", mean_miss), "mean-squared-error": ("Mean
 class LongRuns(Kind):
     template = "long_runs"
 
-    @property
+    @cached_property
     def _plotted(self) -> list[int]:
         points = (len(_STAGES) - 1) * _POINTS_A_STAGE
         return [self.epochs * point // points for point in range(points + 1)]
@@ -75,13 +76,9 @@ class LongRuns(Kind):
             batch.run_of |= {f"run{place}_{name}": f"run{place}_" for name in names}
 
     def labels(self, version: Batch) -> dict[str, str]:
-        """Each run's, in the order of the page."""
-        prefixes = [list(self.runs)[at] for at in version.unnamed["order"]]
-        if self.lab.shuffle:
-            return {prefix: f"Run {place}" for place, prefix in enumerate(prefixes, start=1)}
-        return {
-            prefix: self.runs[prefix].label or f"Rate {plain(version.numbers[prefix + 'rate'])}" for prefix in prefixes
-        }
+        if not self.lab.shuffle:
+            return super().labels(version)
+        return {list(self.runs)[at]: f"Run {place}" for place, at in enumerate(version.unnamed["order"], start=1)}
 
     @property
     def word_names(self) -> tuple[str, ...]:
@@ -100,27 +97,30 @@ class LongRuns(Kind):
                 examples = f"{use}ing {self.lab.example.lower()}s"
                 yield prefix, use, f"{label}, {examples}" if len(self.runs) > 1 else examples.capitalize()
 
-    def _predicted(self, version: Batch) -> Iterator[tuple[str, int, str]]:
-        """The run, the output, and the label of that row."""
-        for prefix, label in self.labels(version).items():
-            for column, node in enumerate(self.outputs):
-                run = label if len(self.outputs) == 1 else f"{node.label}, {label}"
-                yield prefix, column, run if len(self.runs) > 1 else f"{node.label}, prediction"
+    def _predicted(self, version: Batch) -> list[list[tuple[str, str]]]:
+        """For each output, the rows under its target: the run, and the label of that row."""
+
+        def row_label(output: str, run: str) -> str:
+            if len(self.runs) == 1:
+                return f"{output}, prediction"
+            return run if len(self.outputs) == 1 else f"{output}, {run}"
+
+        runs = self.labels(version).items()
+        return [[(prefix, row_label(node.label, label)) for prefix, label in runs] for node in self.outputs]
 
     def _titles(self) -> dict[str, str]:
-        examples = f"testing {self.lab.example.lower()}s" if self.lab.testing else f"{self.lab.example.lower()}s"
         measure = _MEASURES[self.lab.measure][0]
         return {
             "measure": measure,
             "progress": f"{measure} as it trains",
-            "predictions": f"Predictions for the {examples}, after training",
+            "predictions": f"Testing {self.lab.example.lower()}s" if self.lab.testing else "Predictions after training",
         }
 
     def code(self, version: Batch) -> dict[str, Any]:
         return {
             "titles": self._titles(),
             "scored": list(self._scored(version)),
-            "predicted": list(self._predicted(version)),
+            "predicted": self._predicted(version),
             "order": list(self.labels(version)),
             "stages": self._plotted[::_POINTS_A_STAGE],
             "score_places": self._score_places,
@@ -135,13 +135,13 @@ class LongRuns(Kind):
         yield "progress", Table(title=titles["progress"], headings=headings, rows=rows)
         worked = self.worked_examples(version)
         predictions = [
-            (label, *(reading(version, f"{run}{self.outputs[column].name}_{at + 1}") for at in range(len(worked))))
-            for run, column, label in self._predicted(version)
+            [
+                (label, *(reading(version, f"{run}{node.name}_{at + 1}") for at in range(len(worked))))
+                for run, label in rows
+            ]
+            for node, rows in zip(self.outputs, self._predicted(version), strict=True)
         ]
-        for table in self.example_tables(titles["predictions"], [*self.example_rows(worked), *predictions]):
+        for table in self.example_tables(titles["predictions"], self.example_rows(worked, predictions)):
             yield "predictions", table
         curves = tuple(curve(label, self._plotted, version.unnamed[run + use]) for run, use, label in scored)
-        yield (
-            "curves",
-            Chart(title=titles["progress"], x_label="Epoch", y_label=titles["measure"], curves=curves, log_scale=True),
-        )
+        yield "curves", Chart(title=titles["progress"], x_label="Epoch", y_label=titles["measure"], curves=curves)

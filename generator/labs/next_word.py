@@ -1,6 +1,7 @@
 """A language model in small: it learns, from a few sentences, which word follows which."""
 
-from collections import deque
+import itertools
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -45,12 +46,17 @@ class NextWord(Kind):
         return _vocabulary(self.sentences(version))
 
     def _picks(self, count: int, random: np.random.Generator) -> Array:
-        """Sets of sentences. Those that do not fit the network are there only if too few do."""
+        """Sets of sentences, taking turns among the answers that they give. Misfits are there only if too few fit."""
         picks = np.tile(np.arange(len(self._bank)), (count * _TRIES, 1))
         picks = (picks if self._is_fixed else random.permuted(picks, axis=1))[:, : self.plan.examples]
-        uses = np.array([[word in sentence for word in _vocabulary(self._bank)] for sentence in self._bank])
+        words = _vocabulary(self._bank)
+        uses = np.array([[word in sentence for word in words] for sentence in self._bank])
+        follows = np.array([[(self._after[0], word) in pairwise(each) for word in words] for each in self._bank])
         misfits = uses[picks].any(axis=1).sum(axis=1) != len(self.outputs)
-        return picks[np.argsort(misfits, kind="stable")[:count]]
+        counts = follows[picks].sum(axis=1)
+        kinds = zip(misfits.tolist(), counts.max(axis=1).tolist(), (counts > 0).sum(axis=1).tolist(), strict=True)
+        turns: defaultdict[object, Iterator[int]] = defaultdict(itertools.count)
+        return picks[np.lexsort(([next(turns[kind]) for kind in kinds], misfits))[:count]]
 
     def draw(self, count: int, random: np.random.Generator) -> Batch:
         start, numbers = draw_start(self.plan, count, random, self.textbook)

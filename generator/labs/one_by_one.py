@@ -43,10 +43,10 @@ class OneByOne(Kind):
     def results(self, version: Batch) -> Iterator[tuple[View, Table | Chart]]:
         counted = range(1, len(version.data) + 1)
         predictions = [
-            (f"{node.label}, prediction", *(reading(version, f"{node.name}_{at}") for at in counted))
+            [(f"{node.label}, prediction", *(reading(version, f"{node.name}_{at}") for at in counted))]
             for node in self.outputs
         ]
-        for table in self.example_tables(self._title, [*self.example_rows(version.data), *predictions]):
+        for table in self.example_tables(self._title, self.example_rows(version.data, predictions)):
             yield "predictions", table
         errors = zip(self.outputs, version.unnamed["errors"].T, strict=True)
         curves = tuple(curve(node.label, counted, each) for node, each in errors)

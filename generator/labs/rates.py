@@ -9,7 +9,7 @@ from ...assignments.sheet import Chart, Curve, Table
 from ...engine.network import Array
 from ...engine.training import train
 from .batch import Batch
-from .kind import Kind, curve, outputs_of, plain, reading
+from .kind import Kind, curve, outputs_of, reading
 
 # The share of its first error that a run is left with. Between the two lies a close call.
 _SETTLED, _UNSETTLED = 0.01, 0.25
@@ -75,7 +75,7 @@ class Rates(Kind):
 
     def results(self, version: Batch) -> Iterator[tuple[View, Table | Chart]]:
         epochs, error = range(self.epochs + 1), self._error_name(version)
-        labels = {prefix: f"Rate {plain(version.numbers[prefix + 'rate'])}" for prefix in self.runs}
+        labels = self.labels(version)
         rows = tuple(
             (label, *(reading(version, f"{prefix}error_{at}") for at in epochs)) for prefix, label in labels.items()
         )

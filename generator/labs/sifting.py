@@ -1,7 +1,7 @@
 """Drawing a lab's versions: train many, and keep those that make its point clearly on any computer."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -40,6 +40,9 @@ _CLEAR_MARGIN = 0.05
 _CHOICE_AMONG = 8
 _REPEAT = 1e6
 
+# A version's answers, by the names of its questions.
+Key = Mapping[str, str | None]
+
 
 class Sifter:
     def __init__(
@@ -68,18 +71,22 @@ class Sifter:
         with np.errstate(all="ignore"):
             return _measured(self.kind, self.kind.draw(1, np.random.default_rng(0))).only(0)
 
-    def versions(self, count: int, random: np.random.Generator) -> list[Batch]:
-        """With different answers, if the lab has that many. Otherwise the repeats are spread evenly."""
+    def versions(
+        self, count: int, random: np.random.Generator, taken: Iterable[Key] = (), example: Batch | None = None
+    ) -> list[Batch]:
+        """With new answers, if the lab has that many. Otherwise the repeats are spread evenly."""
         each, overhead = self.plan.work + _DRAWING_WORK, self.kind.epochs * len(self.kind.runs) * _EPOCH_WORK
         found: dict[bytes, Batch] = {}
-        answers = np.empty((0, len(self._telling)))
-        tried, spent, size = 0, 0.0, max(2 * count, int((_FIRST_BATCH_WORK + overhead) / each), 8)
+        keys = [[key.get(name) for name in self._telling] for key in taken]
+        answers = np.array([key for key in keys if all(key)], dtype=float).reshape(-1, len(self._telling))
+        tried, spent, size = 0, 0.0, max(count + count // 4, int((_FIRST_BATCH_WORK + overhead) / each), 8)
         while len(found) < count and spent < _REFUSAL_WORK + _WORK_A_VERSION * len(found):
             size = min(size, _LARGEST_BATCH, int((_LARGEST_BATCH_WORK if found else _REFUSAL_WORK) / each))
             wanted = count - len(found)
             with np.errstate(all="ignore"):
-                good = self._good(self.kind.draw(size, random)).only(slice(_CHOICE_AMONG * (wanted + 4)))
-                good = good.only(_most_different(self._answers(good), answers, wanted + 2 + wanted // 16))
+                good = self._unlike(example, self._good(self.kind.draw(size, random)))
+                good = good.only(slice(_CHOICE_AMONG * (wanted + 4)))
+                good = good.only(_most_different(self._answers(good), answers, wanted + 2 + wanted // 8))
                 good = self._keeping(good, self._steadiness(good))
             for version in map(good.only, range(len(good))):
                 found.setdefault(np.array([*version.measured.values()]).tobytes(), version)
@@ -93,6 +100,14 @@ class Sifter:
             )
         versions = list(found.values())[:count]
         return [versions[at % len(versions)] for at in random.permutation(count)]
+
+    def _unlike(self, example: Batch | None, batch: Batch) -> Batch:
+        """Without the versions that have the example's answers, unless there are no others."""
+        if example is None:
+            return batch
+        with np.errstate(all="ignore"):
+            differs = (self._answers(batch) != self._answers(example.only(np.newaxis))).any(axis=1)
+        return batch.only(differs) if differs.any() else batch
 
     def _good(self, batch: Batch) -> Batch:
         """A rule is tried as soon as its numbers are known, which spares the later runs."""
@@ -212,7 +227,7 @@ def _most_different(answers: Array, taken: Array, count: int) -> Array:
         avoid(row)
     chosen: list[int] = []
     # Where most rows repeat another, drawing more would bring few new answers.
-    too_costly = np.inf if len(answers) >= 2 * len(np.unique(answers, axis=0)) else _REPEAT
+    too_costly = np.inf if len(answers) >= 2 * len(np.unique(answers[costs < _REPEAT], axis=0)) + 4 else _REPEAT
     while len(chosen) < count and costs.min(initial=np.inf) < too_costly:
         chosen.append(int(costs.argmin()))
         avoid(answers[chosen[-1]])
