@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...engine.errors import InputError
 from ...generator.files import write_file
-from ...generator.pdf.pango import require_pango
+from ...generator.pdf.pango import has_pango
 from ..judging import waiting_for_teacher
 from ..record import open_record
 from ..record.sheets import load_sheet
@@ -51,14 +51,6 @@ def what_to_open(folder: Path) -> dict[Path, str]:
     return {folder / name: what for name, what in _TO_OPEN.items() if (folder / name).exists()}
 
 
-def printing_fault() -> str:
-    try:
-        require_pango()
-    except InputError as error:
-        return str(error)
-    return ""
-
-
 @dataclass(frozen=True)
 class _Week:
     folder: Path
@@ -70,7 +62,7 @@ class _Week:
         # Every demo draws the same sheets, but a class that goes on from here gets a real secret.
         self._set_secret("demo")
         try:
-            yield from self._lessons(can_print=not printing_fault())
+            yield from self._lessons(can_print=has_pango())
         finally:
             self._set_secret(secrets.token_hex(32))
         yield Step(("gradebook",), "The marks so far.", True)
@@ -89,8 +81,8 @@ class _Week:
             yield Step(("feedback", "day1"), "Feedback for each student.")
             yield Step(("feedback", "day2"))
             yield Step(("feedback", "assessment"))
-            yield Step(("report", "day1"))
-            yield Step(("report", "day2"), "What to teach tomorrow.", True)
+        yield Step(("report", "day1"))
+        yield Step(("report", "day2"), "What to teach tomorrow.", True)
 
     def _notebooks(self) -> Iterator[Step]:
         issued = {each: (self.folder / "day1" / "notebooks" / f"{each.id}.ipynb").read_bytes() for each in CAST}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ...engine.errors import InputError
-from ...generator.files import distinct_stems, period_stem, write_file
+from ...generator.files import distinct_stems, period_stem
 from ...generator.helpers import make_all
 from ...generator.jobs import Job, Workshop
 from ...generator.pdf import Part
@@ -63,15 +63,19 @@ def write_feedback(
         folder = record.folder / handout.name / ("teacher/feedback-preview" if preview else "feedback")
         # An old file that is left behind would look like today's marks.
         for old in {*folder.glob("*.pdf"), *folder.glob("students/*.pdf")} - {folder / job.file for job in jobs}:
-            old.unlink()
+            try:
+                old.unlink()
+            except PermissionError:
+                notes.append(f"{old} is out of date, but is open in another program. Close it, and delete it.")
         stage, done, total = "Printing feedback", 0, sum(len(job.parts) for job in jobs)
         progress(stage, done, total)
+        saved = {}
         with closing(make_all(jobs, Workshop(paper, record.folder))) as finished:
             for job, made in finished:
-                write_file(folder / job.file, made.content)
+                saved[job.file] = made.save(folder / job.file)
                 notes += made.notes
                 progress(stage, done := done + len(job.parts), total)
-    files = [folder / job.file for job in periods]
+    files = [saved[job.file] for job in periods]
     return WrittenFeedback(len(found), files, folder / "students" if each else None, list(dict.fromkeys(notes)))
 
 

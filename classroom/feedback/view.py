@@ -222,7 +222,7 @@ class _ProblemReader:
         note = "" if question.name in self.result.hand_marks else self.marks[question.name].note
         number, prompt = question.number, question.prompt
         if question.kind == "code":
-            return Fix(number, prompt, (), (), note or _sentence(mistakes), aside=again)
+            return Fix(number, prompt, (), (), f"{_sentence(mistakes)} {note}".strip(), aside=again)
         if question.kind == "choice":
             texts = {choice.letter: f"{choice.letter}. {choice.text}" for choice in question.choices}
             chosen = texts.get(answer.text) or _as_written(answer) if answer else "left blank"

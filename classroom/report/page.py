@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from markupsafe import Markup
 
 from ...generator.diagrams import to_svg
-from ...generator.files import file_stem, period_stem, write_file
+from ...generator.files import file_stem, period_stem
 from ...generator.jobs import Job, Workshop
 from ...generator.pdf import part
 from ...templates import render
@@ -28,9 +28,8 @@ def write_report(record: Record, report: Report) -> tuple[Path, list[str]]:
     page = part("report/page.html", record.folder, paper=paper, **_context(report))
     name = file_stem(f"report-{period_stem(report.period)}") if report.period else "report"
     job = Job("parts", PurePosixPath("teacher", f"{name}.pdf"), parts=[page], title=f"Class report: {report.title}")
-    made, path = Workshop(paper, record.folder).make(job), record.folder / report.handout / job.file
-    write_file(path, made.content)
-    return path, made.notes
+    made = Workshop(paper, record.folder).make(job)
+    return made.save(record.folder / report.handout / job.file), made.notes
 
 
 def _context(report: Report) -> dict[str, object]:

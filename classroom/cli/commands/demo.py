@@ -26,7 +26,8 @@ def demo(
 ) -> None:
     """Take a made-up class from roster to gradebook."""
     from ....generator.files import write_file
-    from ...demo import demo_steps, printing_fault, what_to_open
+    from ....generator.pdf.pango import NoPango, has_pango
+    from ...demo import demo_steps, what_to_open
 
     if (folder / _TRANSCRIPT).exists():
         say(f"The demo has already run in {folder}, and nothing was changed. For a fresh one, name a new folder.")
@@ -47,5 +48,5 @@ def demo(
     say()
     say_table(("Open", "To see"), [*what_to_open(folder).items(), (folder / _TRANSCRIPT, "all that each command said")])
     say(f"\nOr look around in your browser: handprop serve --class {shlex.quote(str(folder))}")
-    if fault := printing_fault():
-        say(f"\nNo PDFs were made. {fault} Then run the demo in a new folder.")
+    if not has_pango():
+        say(f"\nNo PDFs were made. {NoPango()} Then run the demo in a new folder.")

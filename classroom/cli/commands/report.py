@@ -19,12 +19,13 @@ def report(
     folder: ClassFolder = HERE,
 ) -> None:
     """Say what to reteach, and write the class report."""
+    from ....generator.pdf.pango import NoPango, has_pango
     from ...record import open_record
     from ...report import report_for, write_report
 
     with open_record(folder) as record:
         found = report_for(record, assignment, period)
-        path, notes = write_report(record, found)
+        path, notes = write_report(record, found) if has_pango() else (None, [str(NoPango())])
     say(f"{found.title}: {found.handed_in:,} of {found.expected:,} handed in.")
     for item in found.reteach:
         say(f"\nReteach: {item.heading} ({counted(item.students, 'student')})\n  {item.detail}")
@@ -40,4 +41,5 @@ def report(
         )
     for note in notes:
         say(note)
-    say(f"The report, for you alone: {path}")
+    if path:
+        say(f"The report, for you alone: {path}")
