@@ -9,7 +9,7 @@ from .receiving import Problem, problems_of, receive
 from .record import Record
 from .record.locks import turn_at
 from .record.sheets import find_handout
-from .record.submissions import held_work, received
+from .record.submissions import held_work, read_again, received
 from .scans.piles import Pile
 from .school.downloads import Refused, Submission
 
@@ -33,7 +33,10 @@ def grade(
     *,
     again: bool = False,
 ) -> Graded:
-    """Mark what `find_submissions` found. With `again`, files that have not changed are read again too."""
+    """Mark what `find_submissions` found. With `again`, files that have not changed are read again too.
+
+    Notebooks that lacked a sandbox are tried again, whether or not they are among the files.
+    """
     found, graded = find_handout(record, handout), Graded()
     pile = Pile(record, found, progress, again)
 
@@ -47,6 +50,7 @@ def grade(
                 yield file
 
     receipt = receive(record, found.name, notebooks_and_tables(), again=again)
+    receipt.new += read_again(record, found.name, everything=False)
     graded.read += len(set(receipt.new)) + pile.read
     graded.unchanged += len(receipt.unchanged) + pile.unchanged
     graded.notes += mark_received(record, sandbox, progress)
@@ -54,6 +58,14 @@ def grade(
     graded.notes += pile.notes
     graded.problems += problems_of(record, receipt.new) + pile.problems
     graded.problems += held_problems(record, found.assignment)
+    return graded
+
+
+def regrade(record: Record, handout: str, sandbox: Sandbox, progress: Progress = unseen_progress) -> Graded:
+    """Read every notebook and table again, from the copies in the record."""
+    kept = read_again(record, find_handout(record, handout).name, everything=True)
+    graded = grade(record, handout, (), sandbox, progress)
+    graded.read = len(kept)
     return graded
 
 
@@ -68,13 +80,13 @@ def mark_received(record: Record, sandbox: Sandbox, progress: Progress = unseen_
     """Mark all that `receive` has saved, and return notes for the teacher. Callers at the same time share the work."""
     if not received(record):
         return []
-    from .intake.rounds import mark_round  # slow to import, and a regrade with nothing new does not need it
+    from .intake.rounds import mark_files  # slow to import, and a regrade with nothing new does not need it
 
     notes = []
     with turn_at("reading", record.folder):
         waiting = received(record)
         for handout in dict.fromkeys(file.handout for file in waiting):
-            notes += mark_round(
+            notes += mark_files(
                 record, handout, [file for file in waiting if file.handout == handout], sandbox, progress
             )
     return notes

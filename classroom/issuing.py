@@ -34,6 +34,7 @@ from .results import results
 from .wording import counted, listed
 
 USUAL_COPIES = 30
+_CODE_ALONE = "code"  # the assignment that is nothing but code exercises
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Choices:
     scan: bool | None = None
     versions: int | None = None
     copies: int | None = None  # lettered copies in all, counting those already issued
+    class_notebook: bool | None = None  # unless chosen, every assignment but an assessment has one
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,10 @@ def generate(
     needs_no_roster = bool(choices.versions or choices.textbook)
     with open_record(folder) if has_record(folder) or not needs_no_roster else nullcontext() as record:
         rounds = {each.name: each for each in handouts(record) if each.name != each.assignment} if record else {}
-    wanted = dict.fromkeys(
-        each for name in names for each in (catalog.assignment_names if name.lower() == "all" else [name])
-    )
+        has_code = record.setting("code_exercises", True) if record else True
+    has_code = has_code if choices.code_exercises is None else choices.code_exercises
+    every = [name for name in catalog.assignment_names if has_code or name != _CODE_ALONE]
+    wanted = dict.fromkeys(each for name in names for each in (every if name.lower() == "all" else [name]))
     # Every file is loaded first, so that a mistake in one changes nothing.
     jobs = [rounds.get(name) or catalog.assignment(name) for name in wanted]
     with create_record(folder) as record, turn_at("printing", folder):
@@ -83,6 +86,8 @@ def retake(
     with turn_at("printing", record.folder):
         source = _source(record, name)
         chosen = _chosen(record, who)
+        if begun := _cut_short(record, source, "retake", chosen):
+            return _print(record, begun, len(chosen), [], choices, progress)
         handout = _next_round(record, source, "retake")
         dealer = _dealer(
             record, Catalog(record.folder).assignment(source.assignment), handout, replace(choices, textbook=False)
@@ -103,6 +108,10 @@ def practice(
         chosen = [student for student in asked if student.id in worked]
         if not chosen:
             raise InputError(f"There is no marked work to aim practice at. Run `handprop grade {name} FILES` first.")
+        without = [student.label for student in asked if student.id not in worked]
+        notes = [f"No practice for those with no marked work: {listed(without)}."] if without else []
+        if begun := _cut_short(record, source, "practice", chosen):
+            return _print(record, begun, len(chosen), notes, choices, progress)
         handout = replace(
             _next_round(record, source, "practice"), purpose="practice", title=f"{source.title} (practice)"
         )
@@ -113,8 +122,6 @@ def practice(
             [(worked[each.id].sheet, worked[each.id].marks, each.accommodations) for each in chosen]
         )
         _store(record, handout, "practice", [student.id for student in chosen], sheets)
-        without = [student.label for student in asked if student.id not in worked]
-        notes = [f"No practice for those with no marked work: {listed(without)}."] if without else []
         return _print(record, handout, len(sheets), notes, choices, progress)
 
 
@@ -165,11 +172,14 @@ def _deal(
         labels = [student.id for student in waiting]
     with record.transaction():
         _store(record, handout, "lettered" if versions else "own", labels, sheets)
-        chosen = {"textbook": choices.textbook, "scan": choices.scan, "versions": choices.versions}
+        chosen = {name: getattr(choices, name) for name in ("textbook", "scan", "versions", "class_notebook")}
         for name, value in chosen.items():
             if value is not None and (sheets or name != "versions"):
                 record.set_setting(f"{assignment.name}/{name}", value)
-    return handout, len(sheets), _kept_notes(handout, issued, choices, bool(versions) and not sheets)
+    notes = _kept_notes(handout, issued, choices, bool(versions) and not sheets)
+    if lettered and sheets and not versions:
+        notes.append("The lettered copies can still be graded too, each by its own sheet code.")
+    return handout, len(sheets), notes
 
 
 def _kept_notes(handout: Handout, issued: list[IssuedSheet], choices: Choices, no_more_copies: bool) -> list[str]:
@@ -245,6 +255,16 @@ def _chosen(record: Record, who: Sequence[str]) -> list[Student]:
     if not ids:
         raise InputError("There is nobody to make a sheet for. Name at least one student.")
     return [student for student in present if student.id in ids]
+
+
+def _cut_short(record: Record, source: Handout, kind: SheetKind, chosen: Sequence[Student]) -> Handout | None:
+    """A round for just these students that was dealt, and stopped before its files were written."""
+    unprinted: dict[str, set[str | None]] = defaultdict(set)
+    for each in issued_sheets(record, source.assignment):
+        if each.kind == kind and not each.printed:
+            unprinted[each.handout].add(each.student)
+    ids = {student.id for student in chosen}
+    return next((find_handout(record, name) for name, theirs in unprinted.items() if theirs == ids), None)
 
 
 def _next_round(record: Record, source: Handout, kind: SheetKind) -> Handout:

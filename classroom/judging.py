@@ -114,8 +114,9 @@ def drop(
     """Leave questions out of everyone's marks. Each is a name, a number, a problem's number, "code" or "written"."""
     with record.transaction():
         assignment = _for_marks(record, handout)
-        known = usual_questions(sheets_of(record, find_handout(record, assignment)))
-        chosen = list(dict.fromkeys(slot for typed in questions for slot in _meant(known, typed)))
+        sheets = sheets_of(record, find_handout(record, assignment))
+        known, commonest = usual_questions(sheets), _layouts(sheets)[0]
+        chosen = list(dict.fromkeys(slot for typed in questions for slot in _meant(known, commonest, typed)))
         names = {slot.name for slot in chosen}
         now_dropped = dropped(record, assignment) - names if undo else dropped(record, assignment) | names
         if all(slot.name in now_dropped for slot in known if slot.points):
@@ -129,20 +130,26 @@ def drop(
 def usual_questions(sheets: Sequence[IssuedSheet]) -> list[Slot]:
     """Every question on any of the sheets, numbered as on most of them. Accommodations can change the numbering."""
     slots: dict[str, Slot] = {}
-    for layout, _ in Counter(each.questions for each in sheets).most_common():
+    for layout in _layouts(sheets):
         for slot in layout:
             slots.setdefault(slot.name, slot)
     return list(slots.values())
 
 
-def _meant(known: list[Slot], typed: str) -> list[Slot]:
+def _layouts(sheets: Sequence[IssuedSheet]) -> list[tuple[Slot, ...]]:
+    """The commonest first. In a tie, that with no problem left out and no extension added."""
+    counts = Counter(each.questions for each in sheets)
+    return sorted(counts, key=lambda slots: (-counts[slots], -sum(slot.points for slot in slots), len(slots)))
+
+
+def _meant(known: list[Slot], commonest: Sequence[Slot], typed: str) -> list[Slot]:
+    """A number is always that on most of the sheets, never also a question from one that is numbered differently."""
     wanted = typed.strip().casefold()
-    # Numbered only once each, so that a number never also means a question from a differently numbered sheet.
-    by_number = {slot.number: slot for slot in reversed(known)}
-    in_problem = [
-        slot for slot in known if by_number[slot.number] is slot and slot.number.rstrip(ascii_lowercase) == wanted
-    ]
-    return in_problem or [slot for slot in known if slot.kind == wanted] or [find_question(known, typed)]
+    return (
+        [slot for slot in commonest if slot.number.rstrip(ascii_lowercase) == wanted]
+        or [slot for slot in known if wanted in (slot.kind, slot.name.casefold())]
+        or [find_question(commonest, typed)]
+    )
 
 
 def set_counting(record: Record, handout: str, rule: Counting) -> None:

@@ -42,6 +42,10 @@ def receive(record: Record, handout: str, submissions: Iterable[Submission], *, 
                 if seen is None:
                     receipt.new.append(_store(record, details, pack(submission.content)))
                     continue
+                if details["sender"]:  # a newer roster may know them
+                    record.run(
+                        "UPDATE submissions SET sender = ? WHERE id = ? AND sender IS NULL", details["sender"], seen
+                    )
                 requeued = record.run(
                     "UPDATE submissions SET state = 'received' WHERE id = ? AND (state != 'done' OR ?) RETURNING id",
                     *(seen, again),
@@ -97,11 +101,11 @@ def local_time(moment: datetime | None) -> str | None:
 
 def _seen_as(record: Record, details: dict[str, object]) -> int | None:
     """The same try of the same student, under any name. A file that had a problem is told apart by its name too."""
-    same = ("handout", "digest", "sender", "named_sender", "late", "attempt", "sent_at")
+    same = ("handout", "digest", "named_sender", "late", "attempt", "sent_at")
     seen: int | None = record.value(
         f"SELECT max(id) FROM submissions WHERE {' AND '.join(f'{column} IS ?' for column in same)} "
-        "AND (name = ? OR state = 'done')",
-        *(details[column] for column in (*same, "name")),
+        "AND (name = ? AND (sender IS ? OR sender IS NULL) OR state = 'done' AND sender IS ?)",
+        *(details[column] for column in (*same, "name", "sender", "sender")),
     )
     return seen
 

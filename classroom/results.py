@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 from ..engine.errors import InputError
 from ..grader.answers import Answers
 from ..grader.marks import Mark, Marks
+from .people import Student
 from .record import Record
 from .record.decisions import Counting, HandMark, counting, dropped, hand_marks, is_excused
-from .record.sheets import IssuedSheet, Slot, find_handout, issued_sheet, load_sheet, sheets_of
+from .record.sheets import Handout, IssuedSheet, Slot, find_handout, issued_sheet, load_sheet, sheets_of
 from .record.students import stored_student, students
-from .record.tries import Try, in_order, stored_marks, stored_tries
+from .record.tries import Try, answers_in_order, in_order, stored_marks, stored_tries
 from .wording import counted, listed
 
 if TYPE_CHECKING:
@@ -112,7 +113,7 @@ class Result:
         """The answer that counts for each question."""
         from ..grader.tries import latest_answers
 
-        return latest_answers([each.answers for each in self.tries])
+        return latest_answers(answers_in_order(self.tries))
 
 
 def whole(points: float) -> float:
@@ -151,10 +152,23 @@ def sheet_results(record: Record, sheets: Iterable[IssuedSheet]) -> list[Result]
         return [_result(record, issued) for issued in sheets]
 
 
+def without_sheets(record: Record, handout: Handout) -> list[Student]:
+    """Those in the class whom `results` leaves out: late students, and those whom no lettered copy has named."""
+    have_one = {each.student for each in sheets_of(record, handout)}
+    return [each for each in students(record) if each.id not in have_one and handout.name == handout.assignment]
+
+
 def unread_notes(found: Iterable[Result], handout: str) -> list[str]:
     """Tells the teacher which questions some scores leave out, and why."""
-    left_out = [[slot.kind for slot in each.not_counted] for each in found if not each.excused]
+    found = [each for each in found if not each.excused]
+    left_out = [[slot.kind for slot in each.not_counted] for each in found]
+    code = [{each.marks[slot.name].status for slot in each.questions if slot.kind == "code"} for each in found]
     notes = []
+    if (untried := code.count({"blank"})) * 2 > (notebooks := sum(map(bool, code))):
+        notes.append(
+            f"The code exercises are blank in {untried:,} of {counted(notebooks, 'notebook')}. "
+            f"If you did not set them: handprop drop {handout} code"
+        )
     if paper_only := sum("code" in kinds for kinds in left_out):
         notes.append(f"Code exercises do not count for the {counted(paper_only, 'student')} with no notebook.")
     if unread := sum("written" in kinds for kinds in left_out):
@@ -184,7 +198,8 @@ def _result(record: Record, issued: IssuedSheet) -> Result:
     by_hand = hand_marks(record, issued.code)
     left_out = dropped(record, issued.assignment) if counts else set()
     slots = [slot for slot in issued.questions if slot.name not in left_out] if tries or by_hand else []
-    unseen = set.intersection(*(set(json.loads(each["unseen"])) for each in tries)) if tries else None
+    answered = [each for each in tries if each["answered"]]
+    unseen = [set(json.loads(each["unseen"])) for each in answered or tries]
     automatic = stored_marks(record, issued.code) or {}
     marks = {
         slot.name: mark
@@ -200,16 +215,16 @@ def _result(record: Record, issued: IssuedSheet) -> Result:
         not_counted=tuple(slot for slot in slots if slot.name not in marks),
         hand_marks=by_hand,
         handed_in=bool(tries or by_hand),
-        attempted=bool(by_hand) or any(each["answered"] for each in tries),
-        late=any(each["late"] for each in tries),
+        attempted=bool(by_hand or answered),
+        late=any(each["late"] for each in answered or tries),
         held=_held(record, issued),
         excused=counts and is_excused(record, issued.assignment, issued.owner),
-        last_try=max((each["id"] for each in tries), default=0),
+        last_try=max((each["id"] for each in answered or tries), default=0),
     )
 
 
 def _final(
-    slot: Slot, automatic: Mark | None, by_hand: HandMark | None, unseen: set[str] | None, issued: IssuedSheet
+    slot: Slot, automatic: Mark | None, by_hand: HandMark | None, unseen: list[set[str]], issued: IssuedSheet
 ) -> Mark | None:
     """The mark that counts, or None where the question does not count for this student."""
     if by_hand:
@@ -217,7 +232,11 @@ def _final(
             return Mark(status="right", points=by_hand.points, note=by_hand.comment)
         mistakes = automatic.mistakes if automatic else ()
         return Mark(status="wrong", points=by_hand.points, mistakes=mistakes, note=by_hand.comment)
-    is_unseen = slot.kind in ("code", "written") if unseen is None else slot.name in unseen
+    if slot.kind == "written" and automatic:
+        # A notebook that leaves it blank says nothing of what is written on the paper.
+        is_unseen = automatic.status == "blank" and any(slot.name in each for each in unseen)
+    else:
+        is_unseen = slot.kind in ("code", "written") and all(slot.name in each for each in unseen)
     if not is_unseen:
         return automatic or _NOT_ENTERED
     return _ON_PAPER if slot.kind == "written" and issued.purpose == "assessment" else None
@@ -227,7 +246,7 @@ def _held(record: Record, issued: IssuedSheet) -> int:
     """Held work that bears this student's code or came from them, on any sheet that could count in this one's place."""
     return int(
         record.value(
-            "SELECT count(*) FROM held JOIN sheets USING (code) WHERE NOT settled "
+            "SELECT count(*) FROM held JOIN sheets USING (code) WHERE state = 'waiting' "
             "AND held.id IN (SELECT id FROM held WHERE code = ?1 UNION SELECT id FROM held WHERE sender = ?2 "
             "UNION SELECT held.id FROM sheets JOIN held USING (code) WHERE student = ?2) "
             "AND assignment = ?3 AND (kind = 'practice') = ?4",

@@ -15,7 +15,7 @@ from .record.decisions import hand_marks
 from .record.history import log
 from .record.locks import turn_at
 from .record.sheets import IssuedSheet, issued_sheet, load_sheet
-from .record.tries import Source, Try, in_order, store_marks, store_try, stored_marks, stored_tries, with_try
+from .record.tries import Source, Try, answers_in_order, store_marks, store_try, stored_marks, stored_tries, with_try
 from .results import result_for
 from .wording import named
 
@@ -62,8 +62,10 @@ def add_tries(
 
     An empty try is left out, unless it has a key and so may be correcting an earlier one.
     """
-    offers = [Offer(each) for each in tries if each.answers or each.key]
     with turn_at("marking", record.folder):
+        now = {"arrival": record.value("SELECT coalesce(max(id), 0) FROM submissions")}
+        placed = (each.model_copy(update=now) if each.arrival is None else each for each in tries)
+        offers = [Offer(each) for each in placed if each.answers or each.key]
         weighed = weigh(record, offers, progress)
         with record.transaction():
             notes = save(record, weighed)
@@ -92,7 +94,7 @@ def _weigh_some(record: Record, queues: dict[str, deque[Offer]], weighed: Weighe
     while queues := {code: queue for code, queue in queues.items() if queue}:
         steps = {code: _next_step(queue, has_tries=bool(tries[code])) for code, queue in queues.items()}
         trial = {code: _with_all(tries[code], step) for code, step in steps.items()}
-        marked = mark_sheets([(sheets[code], [each.answers for each in in_order(trial[code])]) for code in steps])
+        marked = mark_sheets([(sheets[code], answers_in_order(trial[code])) for code in steps])
         for (code, step), marks in zip(steps.items(), marked, strict=True):
             before = weighed.marks.get(code) or stored_marks(record, code)
             if before and not step[0].may_lower and (lost := _lowered(record, code, before, marks)):
@@ -123,17 +125,17 @@ def _lowered(record: Record, code: str, before: Marks, after: Marks) -> list[str
 
 def save(record: Record, weighed: Weighed) -> list[str]:
     """Store what was accepted, inside the caller's transaction. Returns notes for the teacher."""
-    before = {code: _answers_now(record, code) for code in weighed.marks if hand_marks(record, code)}
+    read_before = "SELECT 1 FROM tries WHERE code = ? AND key = ? AND submission = ?"
+    before = {
+        work.code: latest_answers(answers_in_order(stored_tries(record, work.code)))
+        for work in weighed.accepted
+        if hand_marks(record, work.code) and not record.value(read_before, work.code, work.key, work.submission)
+    }
     for work in weighed.accepted:
         store_try(record, work)
     for code, marks in weighed.marks.items():
         store_marks(record, code, marks)
-    return [note for code, old in before.items() if old is not None for note in _flag_replaced(record, code, old)]
-
-
-def _answers_now(record: Record, code: str) -> Answers | None:
-    tries = in_order(stored_tries(record, code))
-    return latest_answers([each.answers for each in tries]) if tries else None
+    return [note for code, old in before.items() for note in _flag_replaced(record, code, old)]
 
 
 def _meaning(answer: Answer | None) -> str:

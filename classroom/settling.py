@@ -19,8 +19,8 @@ from .record.history import log
 from .record.locks import turn_at
 from .record.sheets import Handout, IssuedSheet, add_sheet, codes_in_use, find_handout, issued_sheet, load_sheet
 from .record.students import find_student
-from .record.submissions import Held, content_of, finish, held_work, hold, received
-from .record.tries import Try, store_marks
+from .record.submissions import Held, HeldState, content_of, finish, held_work, hold, received
+from .record.tries import Try, answers_in_order, store_marks
 from .results import Result, result_for
 from .scoring import add_tries, new_try
 from .wording import counted
@@ -36,7 +36,8 @@ class Settled:
 
 
 def find_held(record: Record, id: int) -> Held:
-    for held in held_work(record):
+    """Work that waits, or that was set aside and so can still be counted."""
+    for held in held_work(record) + held_work(record, state="set aside"):
         if held.id == id:
             return held
     raise InputError(f"No work is held as number {id}. `handprop settle` lists what is.")
@@ -56,7 +57,7 @@ def settle(
         issued = _sheet(owners, code or held.work.code)
         if ruling == "discard":
             with record.transaction():
-                _close(record, held, issued, "Set aside held work")
+                _close(record, held, issued, "set aside")
             return Settled(None, [])
         if ruling == "sender":
             with record.transaction():
@@ -64,12 +65,12 @@ def settle(
         work, intake = _work_on(record, held, issued, sandbox)
 
         def close() -> None:
-            _close(record, held, issued, f"Counted held work on {issued.code}")
+            _close(record, held, issued, "counted")
             for submission in intake.read_again:
                 finish(record, submission, [], read_again=True)
 
         notes = add_tries(record, [work], also=close)
-    return Settled(issued.code, [*notes, sandbox.refusal] if intake.read_again and sandbox.refusal else notes)
+    return Settled(issued.code, notes + intake.sandbox_notes(sandbox, held.handout))
 
 
 def assign_copy(record: Record, code: str, who: str) -> Result:
@@ -86,23 +87,26 @@ def assign_copy(record: Record, code: str, who: str) -> Result:
     return result_for(record, issued.code)
 
 
-def withdraw_try(record: Record, code: str, number: int) -> Result:
-    """Stop a sheet's try from counting, however often its file is graded again. The oldest is number 1."""
+def withdraw_try(record: Record, code: str, number: int) -> int:
+    """Set a sheet's try aside, however often its file is graded again. The oldest is number 1.
+
+    Returns the number by which `settle` can count it again, on this sheet or another.
+    """
     with turn_at("reading", record.folder), turn_at("marking", record.folder):
         result = result_for(record, code)
         if not 1 <= number <= len(result.tries):
             raise InputError(f"Sheet {code} has {counted(len(result.tries), 'try', 'tries')}, so no try {number}.")
         withdrawn = result.tries[number - 1]
-        rest = [each.answers for each in result.tries if each is not withdrawn]
+        rest = answers_in_order([each for each in result.tries if each is not withdrawn])
         marks = mark_sheets([(result.sheet, rest)])[0] if rest else None
         with record.transaction():
             record.run("DELETE FROM tries WHERE id = ?", withdrawn.id)
             record.run("DELETE FROM marks WHERE code = ?", code)
             if marks:
                 store_marks(record, code, marks)
-            hold(record, Held(withdrawn, result.issued.handout, "It was withdrawn."), settled=True)
-            log(record, result.issued.assignment, f"Withdrew try {number} at {code}.", code=code)
-    return result_for(record, code)
+            id = hold(record, Held(withdrawn, result.issued.handout, f"You withdrew it from {code}."), "set aside")
+            log(record, result.issued.assignment, f"Withdrew try {number} at {code}, as held work {id}.", code=code)
+    return id
 
 
 def _sheet(owners: Owners, typed: str) -> IssuedSheet:
@@ -145,17 +149,17 @@ def _sheet_for(owners: Owners, issued: IssuedSheet, student: Student) -> IssuedS
 
 
 def _work_on(record: Record, held: Held, issued: IssuedSheet, sandbox: Sandbox) -> tuple[Try, Intake]:
-    (file,) = received(record, held.work.submission)
     intake = Intake()
-    if file.kind == "table":
+    if held.work.source != "notebook":
         fitted = new_try(record, issued.code, held.work.answers, held.work.source)
         changes = {"code": fitted.code, "answers": fitted.answers, "unseen": fitted.unseen}
         return held.work.model_copy(update=changes), intake
+    (file,) = received(record, held.work.submission)
     notebook = parse_notebook(content_of(record, file.id) or b"")
     read_notebooks(record, [Job(file, notebook, issued.code)], sandbox, unseen_progress, intake)
     return intake.offered_for(issued.code)[0], intake
 
 
-def _close(record: Record, held: Held, issued: IssuedSheet, what: str) -> None:
-    record.run("UPDATE held SET settled = 1 WHERE id = ?", held.id)
-    log(record, issued.assignment, f"{what} (number {held.id}).", code=issued.code)
+def _close(record: Record, held: Held, issued: IssuedSheet, state: HeldState) -> None:
+    record.run("UPDATE held SET state = ? WHERE id = ?", state, held.id)
+    log(record, issued.assignment, f"Held work {held.id} is {state} on {issued.code}.", code=issued.code)

@@ -1,5 +1,6 @@
 """The command line. Each module in `commands` adds its commands through `register(app)`."""
 
+import errno
 import io
 import pkgutil
 import sys
@@ -12,9 +13,11 @@ import typer
 from ...engine.errors import InputError
 from . import commands
 from .console import warn
+from .group import Commands
 
-# The order of a teacher's week, for --help. Other modules follow by name.
-_FIRST = ("demo", "serve", "init", "listing", "generate", "grade", "feedback", "report", "gradebook", "export")
+_ROOM = "Make some room on the disk, and try again. Nothing already saved is lost."
+_RIGHTS = "Check that it is not read-only or open in another program, and try again."
+_ADVICE = {errno.ENOSPC: _ROOM, errno.EFBIG: _ROOM, errno.EACCES: _RIGHTS, errno.EPERM: _RIGHTS, errno.EROFS: _RIGHTS}
 
 
 def _show_version(wanted: bool) -> None:
@@ -35,16 +38,17 @@ def _about(
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        cls=Commands,
         callback=_about,
+        epilog="For more on any of them: handprop COMMAND --help",
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in sorted(found, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST)):
-        import_module(f"{commands.__name__}.{name}").register(app)
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}").register(app)
     return app
 
 
@@ -58,5 +62,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         warn(f"Error: {error}")
         sys.exit(1)
     except OSError as error:
-        warn(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}.")
+        what = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        warn(f"Error: {what}. {_ADVICE.get(error.errno or 0, '')}".strip())
         sys.exit(1)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ..receiving import Problem
-from ..results import Result, unread_notes, whole
+from ..record import Record
+from ..record.sheets import Handout
+from ..results import Result, unread_notes, whole, without_sheets
 from ..wording import counted, listed, named
 from .console import say, say_table
 
@@ -24,7 +26,7 @@ def _student_json(result: Result) -> dict[str, object]:
     return {"score": result.score, "max": result.most, "questions": questions}
 
 
-def show_class(found: Sequence[Result], handout: str) -> None:
+def show_class(record: Record, found: Sequence[Result], handout: Handout) -> None:
     shown = [each for each in found if each.handed_in or each.held or each.excused]
     if shown:
         rows = [(each.id, each.name, each.period, score_text(each), "; ".join(each.remarks)) for each in shown]
@@ -32,9 +34,13 @@ def show_class(found: Sequence[Result], handout: str) -> None:
         say()
     if missing := [each for each in found if not (each.handed_in or each.held or each.excused)]:
         say(f"Not handed in ({len(missing):,}): {listed(named(each.name, each.id) for each in missing)}.")
+    if unissued := without_sheets(record, handout):
+        say(
+            f"With no sheet of {handout.name} in their name ({len(unissued):,}): {listed(each.label for each in unissued)}."
+        )
     if waiting := sum(len(each.waiting) for each in shown if not each.excused):
-        say(f"Waiting for you: {counted(waiting, 'answer')}. See them with `handprop mark {handout}`.")
-    for note in unread_notes(shown, handout):
+        say(f"Waiting for you: {counted(waiting, 'answer')}. See them with `handprop mark {handout.name}`.")
+    for note in unread_notes(shown, handout.name):
         say(note)
 
 
@@ -48,7 +54,7 @@ def show_sheet(result: Result) -> None:
     score = score_text(result) or "not handed in"
     say(f"{named(result.name, result.id)}, {result.issued.handout}, sheet {result.code}: {score}")
     if result.remarks:
-        say("; ".join(result.remarks).capitalize())
+        say(f"Notes: {'; '.join(result.remarks)}")
     if not result.handed_in:
         return
     rows = []

@@ -34,6 +34,7 @@ class Job:
     code: str
     may_lower: bool = True
     needs_answers: bool = False  # it has no code, so with no answers either it is some other notebook
+    was_read: bool = False  # then reading it with no sandbox must not take its marks away
 
 
 def take_notebooks(
@@ -59,12 +60,12 @@ def read_notebooks(record: Record, jobs: Sequence[Job], sandbox: Sandbox, progre
     progress("Reading notebooks", 0, len(jobs))
     read = read_answers(((job.notebook, load_sheet(record, job.code)) for job in jobs), sandbox)
     for done, (job, answers) in enumerate(zip(jobs, read, strict=True), start=1):
+        if lacked_sandbox := any(answer.doubt == NO_SANDBOX for answer in answers.values()):
+            intake.read_again.add(job.file.id)
         if job.needs_answers and not answers:
             intake.problems[job.file.id].append(_NO_CODE)
-        else:
+        elif not (lacked_sandbox and job.was_read):
             intake.offer(_try(job.file, job.code, answers), may_lower=job.may_lower)
-        if any(answer.doubt == NO_SANDBOX for answer in answers.values()):
-            intake.read_again.add(job.file.id)
         progress("Reading notebooks", done, len(jobs))
 
 
@@ -76,6 +77,7 @@ def _try(file: Received, code: str, answers: Answers) -> Try:
         origin=file.name,
         key=f"file {file.id}",
         submission=file.id,
+        arrival=file.id,
         late=file.late,
         attempt=file.attempt,
         sent_at=file.sent_at,
@@ -109,7 +111,7 @@ def _is_own(owners: Owners, file: Received, notebook: Notebook) -> bool:
 def _job(owners: Owners, senders: _Senders, file: Received, notebook: Notebook, intake: Intake) -> Job | None:
     record = owners.record
     if code := record.value("SELECT code FROM tries WHERE submission = ?", file.id):
-        return Job(file, notebook, code)
+        return Job(file, notebook, code, was_read=True)
     if record.value("SELECT 1 FROM held WHERE submission = ?", file.id):
         return None
     name = notebook.typed_name or file.named_sender

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from ...grader.sandbox import Sandbox
 from ..record.submissions import Held
 from ..record.tries import Try
 from ..scoring import Offer
@@ -21,6 +22,11 @@ class Intake:
 
     def offered_for(self, code: str) -> list[Try]:
         return [offer.work for offer in self.offers.get(code, ())]
+
+    def sandbox_notes(self, sandbox: Sandbox, handout: str) -> list[str]:
+        if not (self.read_again and sandbox.refusal):
+            return []
+        return [f"{sandbox.refusal} Once `handprop doctor` finds a sandbox: handprop grade {handout} --again"]
 
     def in_order(self) -> list[Offer]:
         """As their files came in, whether notebooks or tables."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...engine.errors import InputError
 from ...grader.sandbox import Sandbox
 from ..progress import Progress
 from ..record import Record
@@ -16,10 +17,30 @@ from .ownership import Owners
 from .tables import take_table
 
 
-def mark_round(
+def mark_files(
     record: Record, handout: str, files: Sequence[Received], sandbox: Sandbox, progress: Progress
 ) -> list[str]:
     """Returns notes for the teacher. The caller holds the turn at reading."""
+    try:
+        return _mark_round(record, handout, files, sandbox, progress)
+    except (InputError, OSError):
+        raise
+    except Exception as fault:
+        # The file that we trip over would otherwise stay in the queue, and stop every later run too.
+        if len(files) == 1:
+            reason = (
+                f"A fault in handprop stopped it from being marked ({type(fault).__name__}: {str(fault)[:200]}). "
+                "It is kept, and has changed no mark. Mark it by hand, and please report the fault."
+            )
+            finish(record, files[0].id, [reason], read_again=True)
+            return []
+    halves = files[: len(files) // 2], files[len(files) // 2 :]
+    return [note for half in halves for note in mark_files(record, handout, half, sandbox, progress)]
+
+
+def _mark_round(
+    record: Record, handout: str, files: Sequence[Received], sandbox: Sandbox, progress: Progress
+) -> list[str]:
     owners, intake = Owners(record, find_handout(record, handout)), Intake()
     take_notebooks(owners, [file for file in files if file.kind == "notebook"], sandbox, progress, intake)
     for file in files:
@@ -43,7 +64,7 @@ def mark_round(
         *owners.notes,
         *intake.notes,
         *replaced,
-        *([sandbox.refusal] if intake.read_again and sandbox.refusal else []),
+        *intake.sandbox_notes(sandbox, handout),
         *(
             f"Marked {counted(elsewhere.count(name), 'practice sheet')} too: handprop marks {name}"
             for name in dict.fromkeys(elsewhere)

@@ -10,13 +10,11 @@ from ..people import Student, name_words
 from ..receiving import local_time
 from ..record.sheets import IssuedSheet, load_sheet
 from ..record.submissions import Held, Received, content_of, ever_held
-from ..record.tries import Source, Try, stored_tries
+from ..record.tries import Source, Try, in_order, stored_tries
 from ..school.answer_tables import AnswerRow, TableTry, read_answer_table
 from ..scoring import unseen
 from .outcome import Intake
 from .ownership import Owners
-
-_ROW = ", row "
 
 
 def take_table(owners: Owners, file: Received, intake: Intake) -> None:
@@ -117,7 +115,10 @@ class _Rows:
             sender = self.file.sender or (student.id if (student := self._student_of(each.row)) else None)
             verdict = self.owners.judge(issued.code, sender, each.row.owner.name)
             work = work.model_copy(update={"code": verdict.code})
-            if self._is_known(work, works, intake):
+            was_withdrawn = work.code != issued.code and any(
+                _same(work, old) for old in ever_held(self.record, work.code)
+            )
+            if was_withdrawn or self._is_known(work, works, intake):
                 continue
             if verdict.doubt:
                 intake.held.append(Held(work, self.file.handout, verdict.doubt, sender, each.row.owner.name))
@@ -138,6 +139,7 @@ class _Rows:
             source=source,
             origin=f"{self.file.name}, {given.row.place}",
             submission=self.file.id,
+            arrival=self.file.id,
             late=self.file.late,
             sent_at=local_time(given.row.sent_at),
             received_at=self.file.received_at,
@@ -149,9 +151,9 @@ class _Rows:
         earlier = stored_tries(self.record, work.code) + intake.offered_for(work.code)
         if not any(_same(work, old) for old in earlier):
             return False
-        from_here = [old for old in earlier if old.origin.rpartition(_ROW)[0] == self.file.name]
-        last = (from_here or [old for old in earlier if old.source == work.source])[-1]
-        return bool(work.sent_at) or any(_same(last, row) for row in in_table)
+        alike = [old for old in in_order(earlier) if old.source == work.source and (old.arrival or 0) <= self.file.id]
+        last = ([old for old in alike if old.file_name == self.file.name] or alike)[-1:]
+        return bool(work.sent_at) or all(any(_same(old, row) for row in in_table) for old in last)
 
 
 def _same(work: Try, other: Try) -> bool:

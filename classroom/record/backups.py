@@ -32,6 +32,8 @@ def restore(folder: Path, backup: Path) -> Path | None:
     """Make the backup the class's record. Returns where the record that it replaces was kept, if there was one."""
     if not backup.is_file():
         raise InputError(f"There is no backup at {backup}. `handprop restore` with no file lists this class's backups.")
+    if has_record(folder) and backup.samefile(folder / RECORD_NAME):
+        raise InputError(f"{backup} is the class's record itself. `handprop restore` with no file lists its backups.")
     with Record(backup) as source:
         try:
             source.check()

@@ -8,6 +8,8 @@ from .database import Record
 from .packing import unpack
 from .tries import Try
 
+HeldState = Literal["waiting", "counted", "set aside"]
+
 
 @dataclass(frozen=True)
 class Received:
@@ -51,8 +53,17 @@ def finish(record: Record, submission: int, problems: list[str], *, read_again: 
     record.run("UPDATE submissions SET state = ?, problems = ? WHERE id = ?", state, json.dumps(problems), submission)
 
 
-def hold(record: Record, held: Held, *, settled: bool = False) -> None:
-    record.insert(
+def read_again(record: Record, handout: str, *, everything: bool) -> list[int]:
+    """Queue the notebooks that lacked a sandbox, or else every file that was handed in."""
+    wanted = "handout = ? AND (? OR state = 'unfinished' AND problems = '[]')"
+    if not record.value(f"SELECT 1 FROM submissions WHERE {wanted}", handout, everything):
+        return []
+    rows = record.run(f"UPDATE submissions SET state = 'received' WHERE {wanted} RETURNING id", handout, everything)
+    return [row["id"] for row in rows]
+
+
+def hold(record: Record, held: Held, state: HeldState = "waiting") -> int:
+    return record.insert(
         "held",
         handout=held.handout,
         code=held.work.code,
@@ -60,17 +71,17 @@ def hold(record: Record, held: Held, *, settled: bool = False) -> None:
         submission=held.work.submission,
         written_name=held.written_name,
         reason=held.reason,
-        settled=settled,
+        state=state,
         work=held.work.model_dump_json(exclude_defaults=True),
     )
 
 
-def held_work(record: Record, assignment: str | None = None) -> list[Held]:
-    """What waits to be settled, oldest first."""
+def held_work(record: Record, assignment: str | None = None, state: HeldState = "waiting") -> list[Held]:
+    """Oldest first."""
     rows = record.run(
         "SELECT work, held.handout, reason, sender, held.written_name, id FROM held JOIN sheets USING (code) "
-        "WHERE NOT settled AND assignment = coalesce(?, assignment) ORDER BY id",
-        assignment,
+        "WHERE state = ? AND assignment = coalesce(?, assignment) ORDER BY id",
+        *(state, assignment),
     )
     return [Held(Try.model_validate_json(work), *rest) for work, *rest in rows]
 

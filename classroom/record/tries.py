@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from math import inf
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
@@ -26,6 +27,7 @@ class Try(BaseModel):
     origin: str = ""  # where it came from, for the teacher: "answers.csv, row 4"
     key: str | None = None  # a later try with the same key takes this one's place, as when a reading is corrected
     submission: int | None = None
+    arrival: int | None = None  # its submission, or else the last one before it; `add_tries` fills it in
     late: bool = False
     attempt: int | None = None  # as the school's system counted
     sent_at: str | None = None  # as the school's system said: ISO text, in local time
@@ -33,10 +35,15 @@ class Try(BaseModel):
     unseen: tuple[str, ...] = ()  # the questions that it had no place for
     id: int | None = None  # once it is stored
 
+    @property
+    def file_name(self) -> str:
+        """Of the table that it is a row of."""
+        return self.origin.rpartition(", row ")[0]
+
 
 def in_order(tries: Sequence[Try]) -> list[Try]:
     """Oldest first. That is the order of arrival, except among tries that say when they were sent."""
-    ordered = list(tries)
+    ordered = sorted(tries, key=lambda each: (each.arrival or 0, each.submission is None, each.id or inf))
     for stamp in ("attempt", "sent_at"):
         stamped = [each for each in ordered if getattr(each, stamp) is not None]
         by_stamp = iter(sorted(stamped, key=lambda each: getattr(each, stamp)))
@@ -44,24 +51,44 @@ def in_order(tries: Sequence[Try]) -> list[Try]:
     return ordered
 
 
+def answers_in_order(tries: Sequence[Try]) -> list[Answers]:
+    """What each try adds, oldest first.
+
+    A teacher who mends one cell of a row does not mean its other cells to undo what the student has sent since.
+    """
+    rows: dict[str, Answers] = {}
+    latest: Answers = {}
+    added = []
+    for each in in_order(tries):
+        answers = each.answers
+        if each.source == "table":
+            before, rows[each.file_name] = rows.get(each.file_name, {}), answers
+            answers = {name: new for name, new in answers.items() if before.get(name) != new or latest[name] == new}
+        latest |= answers
+        added.append(answers)
+    return added
+
+
 def with_try(tries: Sequence[Try], new: Try) -> list[Try]:
-    """The tries in order of arrival, as they would be after `store_try`."""
-    if new.key is not None and any(each.key == new.key for each in tries):
-        return [new if each.key == new.key else each for each in tries]
+    """The tries as they would be after `store_try`."""
+    for old in tries:
+        if new.key is not None and old.key == new.key:
+            placed = new.model_copy(update={"id": old.id, "arrival": old.arrival})
+            return [placed if each is old else each for each in tries]
     return [*tries, new]
 
 
 def stored_tries(record: Record, code: str) -> list[Try]:
-    """In order of arrival."""
+    """In the order they were stored."""
     rows = map(dict, record.run("SELECT * FROM tries WHERE code = ? ORDER BY id", code))
     return [Try.model_validate(row | {name: json.loads(row[name]) for name in ("answers", "unseen")}) for row in rows]
 
 
 def store_try(record: Record, new: Try) -> None:
+    old = record.run("DELETE FROM tries WHERE code = ? AND key = ? RETURNING id, arrival", new.code, new.key)
     record.insert(
         "tries",
-        **new.model_dump(exclude={"id", "answers", "unseen", "received_at"}),
-        id=record.value("DELETE FROM tries WHERE code = ? AND key = ? RETURNING id", new.code, new.key),
+        **new.model_dump(exclude={"answers", "unseen", "received_at"}) | (dict(old[0]) if old else {}),
         answers=_ANSWERS.dump_json(new.answers, exclude_defaults=True).decode(),
         unseen=json.dumps(new.unseen),
         received_at=new.received_at or now(),

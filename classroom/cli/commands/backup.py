@@ -20,7 +20,7 @@ def backup(
     ] = None,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Copy the class record, with every sheet, submission and mark."""
+    """Copy the record: every sheet, submission and mark."""
     from ...record import open_record
     from ...record.backups import back_up
 

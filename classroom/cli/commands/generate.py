@@ -57,12 +57,19 @@ def generate(
             metavar="N", min=1, max=MOST_COPIES, help="Lettered copies in all: by default one a student, or 30."
         ),
     ] = None,
+    class_notebook: Annotated[
+        bool | None,
+        typer.Option(
+            "--class-notebook/--no-class-notebook",
+            help="Make one notebook to post to everyone. At first, for all but the assessment.",
+        ),
+    ] = None,
     folder: ClassFolder = HERE,
 ) -> None:
     """Make worksheets, notebooks and keys for whoever has none."""
     from ... import issuing
 
-    choices = issuing.Choices(paper, code, textbook, scan, versions, copies)
+    choices = issuing.Choices(paper, code, textbook, scan, versions, copies, class_notebook)
     with progress_bar() as progress:
         issued = issuing.generate(folder, assignments, choices, progress)
     for each in issued:
@@ -76,7 +83,7 @@ def practice(
     paper: PaperSize = None,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Make fresh sheets aimed at each student's own mistakes.
+    """Make fresh sheets aimed at each student's mistakes.
 
     With no students named, everyone who has handed in gets one. Practice is marked by `grade`, and counts for nothing.
     """

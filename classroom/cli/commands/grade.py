@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ....engine.errors import InputError
 from ...wording import counted
 from ..console import progress_bar, say, say_json, warn
 from ..options import HERE, AsJson, AssignmentName, ClassFolder, SandboxChoice
@@ -18,36 +19,50 @@ def register(app: typer.Typer) -> None:
 def grade(
     assignment: AssignmentName,
     paths: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(
             metavar="PATH...", exists=True, readable=False, help="Notebooks, answer tables, scans, zips or folders."
         ),
-    ],
+    ] = None,
     as_json: AsJson = False,
     sandbox_kind: SandboxChoice = None,
-    again: Annotated[bool, typer.Option("--again", help="Read files again even if they have not changed.")] = False,
+    again: Annotated[
+        bool,
+        typer.Option(
+            "--again", help="Read files again even if they have not changed. With no PATH: all that are kept."
+        ),
+    ] = False,
     folder: ClassFolder = HERE,
 ) -> None:
     """Mark what students handed in."""
     from ....grader.sandbox import Sandbox
     from ... import grading
+    from ...own_files import without_outputs
     from ...record import open_record
     from ...record.sheets import find_handout
     from ...results import results
     from ...school.downloads import find_submissions
     from ..showing import marks_json, show_class
 
+    if not (paths or again):
+        raise InputError(
+            f"Name what was handed in: handprop grade {assignment} PATH. To see marks: handprop marks {assignment}"
+        )
     with open_record(folder) as record:
-        handout = find_handout(record, assignment).name
+        handout = find_handout(record, assignment)
         with Sandbox(sandbox_kind, on_note=warn) as sandbox, progress_bar() as progress:
-            graded = grading.grade(record, handout, find_submissions(paths), sandbox, progress, again=again)
-        found = results(record, handout)
-    if as_json:
-        for note in graded.notes:
-            warn(note)
-        say_json(marks_json(found, graded.problems))
-        return
-    show_class(found, handout)
+            if paths:
+                files = find_submissions(without_outputs(record, paths, warn))
+                graded = grading.grade(record, handout.name, files, sandbox, progress, again=again)
+            else:
+                graded = grading.regrade(record, handout.name, sandbox, progress)
+        found = results(record, handout.name)
+        if as_json:
+            for note in graded.notes:
+                warn(note)
+            say_json(marks_json(found, graded.problems))
+            return
+        show_class(record, found, handout)
     unchanged = f", and skipped {graded.unchanged:,} that had not changed" if graded.unchanged else ""
     say(f"Read {counted(graded.read, 'file')}{unchanged}.")
     for note in graded.notes:
@@ -82,4 +97,4 @@ def marks(
         elif student:
             show_sheet(found[0])
         else:
-            show_class(found, handout.name)
+            show_class(record, found, handout)

@@ -44,7 +44,7 @@ def init(
     ] = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Make the class from a roster, or bring its roster up to date."""
+    """Make the class from a roster, or bring it up to date."""
     from ...enrolling import enrol
     from ...school.rosters import read_roster
 

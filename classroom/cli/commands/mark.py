@@ -36,7 +36,7 @@ def mark(
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the automatic mark.")] = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """See what waits for you, and give or change a mark by hand.
+    """See what waits for you, and mark by hand.
 
     With no points, it shows the answers. A mark given by hand survives every regrade.
     """
@@ -152,7 +152,10 @@ def drop(
     undo: Undo = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Leave questions out of everyone's marks."""
+    """Leave questions out of everyone's marks.
+
+    Numbers are those on most of the sheets. The same question goes for a student whose sheet numbers it differently.
+    """
     from ... import judging
     from ...record import open_record
 

@@ -37,10 +37,13 @@ def settle(
     code: Annotated[
         str | None, typer.Option("--code", metavar="CODE", help="The sheet that it really answers.")
     ] = None,
+    set_aside: Annotated[
+        bool, typer.Option("--set-aside", help="List what you discarded or withdrew, which can still be counted.")
+    ] = False,
     sandbox_kind: SandboxChoice = None,
     folder: ClassFolder = HERE,
 ) -> None:
-    """List the work that is held for you, and say whom it counts for."""
+    """List held work, and say whom it counts for."""
     from ....grader.sandbox import Sandbox
     from ... import settling
     from ...record import open_record
@@ -53,17 +56,19 @@ def settle(
     with open_record(folder) as record, Sandbox(sandbox_kind, on_note=warn) as sandbox:
         if number is None and ruling:
             raise InputError("Say which held work, by its number. `handprop settle` lists it.")
-        chosen = (
-            held_work(record) if number in (None, "all") else [settling.find_held(record, id) for id in _ids(number)]
-        )
+        if number in (None, "all"):
+            chosen = held_work(record, state="set aside" if set_aside else "waiting")
+        else:
+            chosen = [settling.find_held(record, id) for id in _ids(number)]
         if ruling is None or not chosen:
             _show(chosen)
             return
         for held in chosen:
             settled = settling.settle(record, held.id, ruling, sandbox, student=student, code=code)
-            say(
-                f"{held.id}: {_standing(result_for(record, settled.code)) if settled.code else 'It counts for nobody.'}"
-            )
+            if settled.code:
+                say(f"{held.id}: {_standing(result_for(record, settled.code))}")
+            else:
+                say(f"{held.id}: It counts for nobody. To change your mind: handprop settle {held.id}")
             for note in settled.notes:
                 say(note)
 
@@ -77,7 +82,7 @@ def _ids(typed: str | None) -> list[int]:
 
 def _show(held: list[Held]) -> None:
     for each in held:
-        say(f"{each.id}. {each.handout}: {each.work.origin}\n   {each.reason}")
+        say(f"{each.id}. {each.handout}: {each.work.origin or each.work.source}\n   {each.reason}")
     say(f"\n{_RULINGS.format(held[0].id)}" if held else "No work is held.")
 
 
@@ -105,10 +110,19 @@ def withdraw(
     number: Annotated[int, typer.Argument(metavar="TRY", help="As `handprop marks ASSIGNMENT STUDENT` numbers it.")],
     folder: ClassFolder = HERE,
 ) -> None:
-    """Stop one try from counting, such as a row typed against the wrong student."""
+    """Stop one try from counting.
+
+    For a row typed against the wrong student, say. It is set aside, and `settle` can count it again.
+    """
     from ...judging import find_sheet
     from ...record import open_record
+    from ...results import result_for
     from ...settling import withdraw_try
 
     with open_record(folder) as record:
-        say(_standing(withdraw_try(record, find_sheet(record, assignment, student).code, number)))
+        code = find_sheet(record, assignment, student).code
+        held = withdraw_try(record, code, number)
+        say(_standing(result_for(record, code)))
+    say(
+        f"To bring it back: handprop settle {held} owner. To move it to another sheet: handprop settle {held} --code CODE"
+    )

@@ -91,9 +91,11 @@ def remove_student(
             set_left(record, found.id, True)
             say(f"{found.label} has left the class. Their marks are kept.")
             return
-        if not yes and sys.stdin.isatty():
-            say(f"This erases {found.label} and all their work, from the record and its backups.")
-            typer.confirm("It cannot be undone. Go on?", abort=True)
+        if not yes:
+            warning = f"This erases {found.label} and all their work, from the record and its backups, for good."
+            if not sys.stdin.isatty():
+                raise InputError(f"{warning} To go on, add --yes. If they have only left, add --keep-marks.")
+            typer.confirm(f"{warning} Go on?", abort=True)
         with progress_bar() as progress:
             notes = erase_student(record, found, progress)
     say(f"Erased {found.label} and all their work.")

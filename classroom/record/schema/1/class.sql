@@ -67,6 +67,7 @@ CREATE TABLE tries (
     origin TEXT NOT NULL,
     key TEXT,
     submission INTEGER REFERENCES submissions ON DELETE SET NULL,
+    arrival INTEGER NOT NULL, -- its submission, or else the last one before it: work keeps its place while it is held
     late INTEGER NOT NULL,
     attempt INTEGER,
     sent_at TEXT,
@@ -93,7 +94,7 @@ CREATE TABLE held (
     written_name TEXT NOT NULL,
     reason TEXT NOT NULL,
     work TEXT NOT NULL, -- JSON: the try that it would be
-    settled INTEGER NOT NULL DEFAULT 0
+    state TEXT NOT NULL CHECK (state IN ('waiting', 'counted', 'set aside'))
 );
 CREATE INDEX held_by_code ON held (code);
 CREATE INDEX held_by_submission ON held (submission);
