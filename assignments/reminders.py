@@ -14,6 +14,12 @@ REMINDERS = {
     "adjustment": Rule(name="Adjustment", text="incoming value × error × learning rate"),
     "new-weight": Rule(name="New weight", text="weight − adjustment"),
     "cross-entropy": Rule(name="Cross-entropy", text="−ln(the probability given to the true answer)"),
-    "mean-squared-error": Rule(name="Mean squared error", text="Square each miss, then take the mean."),
-    "mean-miss": Rule(name="Mean miss", text="Take the size of each miss, with no minus sign, then take the mean."),
+    "mean-squared-error": Rule(
+        name="Mean squared error", text="Square each error (prediction − target), then take the mean."
+    ),
+    "epoch": Rule(name="Epoch", text="One trip through all the training examples, learning from them."),
+    "mean-miss": Rule(
+        name="Mean miss",
+        text="A miss is an error without its minus sign. Add the misses, and divide by how many there are.",
+    ),
 }

@@ -39,6 +39,8 @@ def working(problem: Problem, step_name: str, values: Mapping[str, Fraction | st
             return "the node is inactive, so 0"
         if formula.name:
             return f"the node is active, so {shown_number(result)}"
+    if not formula.parts:
+        return shown_number(result)
     places = next((each.places for each in problem.questions if each.step == step_name), None)
     ending = shown_number(result)
     if places is not None and round_half_up(result, places) != result:

@@ -77,7 +77,7 @@ class Dealer:
         return [self._copy(masters[letter], version=letter) for letter in in_turn]
 
     def practice(self, marked: Sequence[tuple[Sheet, Mapping[str, Marked], Accommodations]]) -> list[Sheet]:
-        """Fresh versions of the problems on which each student lost most, with a worked example of the first by hand."""
+        """Fresh versions of the problems on which each student lost most, after a worked example of one."""
         own = [part for part in self.parts if part.predictor and part.entry.help != "worked"]
         if not own:
             raise InputError(f"{self.assignment.name} has no network to work with, so there is nothing to practice.")

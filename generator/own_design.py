@@ -11,7 +11,7 @@ from ..engine.steps import steps_of
 from .problems import questions_problem, step_question
 
 _ASKED = ("value", "error", "new")
-_POSITIONS = {1: ("middle",), 2: ("top", "bottom"), 3: ("top", "centre", "bottom")}
+_POSITIONS = {1: ("middle",), 2: ("top", "bottom"), 3: ("top", "center", "bottom")}
 
 
 def design_problem(part: Part, random: np.random.Generator) -> Problem:

@@ -102,7 +102,8 @@ def own_question(
     rights = [filled(choice.text, values) for choice in spec.choices if values.of(choice.when)]
     if len(rights) != 1 or len(whens) < len(spec.choices):
         raise ValueError(f"{spec.name} needs different choices, of which exactly one is right")
-    return choice_question(name, prompt, list(whens), rights[0], spec.skill or skill, whens)
+    question = choice_question(name, prompt, list(whens), rights[0], spec.skill or skill, whens)
+    return question.model_copy(update={"model_answer": filled(spec.model_answer, values)})
 
 
 def choice_question(

@@ -23,7 +23,8 @@ def cells_of(kind: Kind, version: Batch, prefix: str, views: Collection[str]) ->
     data = {"inputs": training.inputs, "targets": training.targets}
     data |= {"testing inputs": testing.inputs, "testing targets": testing.targets} if testing else {}
     starts = {"start": version.start}
-    starts |= {"start, no middle": version.start_of(run) for run in kind.runs.values() if not run.middle}
+    if alone := next((run for run in kind.runs.values() if not run.middle), None):
+        starts["start, no middle"] = version.start_of(alone)
     context = {
         "name": f"lab_{prefix}",
         "lab": kind.lab,

@@ -58,7 +58,9 @@ class LongRuns(Kind):
         for column, node in enumerate(self.outputs):
             for at in range(len(worked)):
                 batch.note(prefix, f"{node.name}_{at + 1}", predictions[:, at, column], lab.places)
-            misses = np.abs(predictions - worked.targets)[..., column]
+            errors = (predictions - worked.targets)[..., column]
+            misses = np.abs(errors)
+            batch.note(prefix, f"{node.name}_mean_error", errors.mean(axis=1), lab.places + 1)
             batch.note(prefix, f"{node.name}_mean_miss", misses.mean(axis=1), lab.places + 1)
             batch.note(prefix, f"{node.name}_worst_miss", misses.max(axis=1), lab.places + 1)
 
