@@ -114,7 +114,7 @@ class _Week:
         yield Step(("generate", "day3", "--scan"), "Day 3 is printed for scanning.")
         codes = [sheet.code for pupil, sheet in self._sheets("day3").items() if pupil in (AMARA, BEN, GRACE)]
         with open_record(self.folder) as record:
-            pile = self._hand_in("day3-scan.pdf", made_up_pile(record, codes))
+            pile = self._hand_in("day3-scan.pdf", made_up_pile(record, codes, mishaps=True))
         yield Step(("grade", "day3", pile), "Three sheets in made-up handwriting come back from the copier.")
         yield Step(("scans", "day3"), "What the reader is not sure of waits for the teacher.")
 

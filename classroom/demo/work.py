@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 
+from ...assignments.exercises.solutions import MODEL, SLIPS, solved
 from ...assignments.sheet import Sheet
 from ..school.spreadsheets import csv_bytes
 from .cast import AMARA, BEN, CHLOE, DEV, ELENA, FINN, GRACE, HASAN, JONAH, KHANH, LUCA, Pupil
@@ -40,10 +41,13 @@ def _filled_notebook(pupil: Pupil, sheet: Sheet, issued: bytes) -> str:
     if pupil == CHLOE:
         typed = {name: text.replace("-", "−") for name, text in typed.items()}
         typed["book_left_2"] = f"${typed['book_left_2']}"
+    mistake = "prints" if pupil == HASAN else pupil.forward
+    functions = MODEL | {name: slips[mistake] for name, slips in SLIPS.items() if mistake in slips}
     notebook = nbformat.reads(issued.decode(), as_version=4)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.source = _UNANSWERED.sub(lambda line: f"{line[1]} = {typed.get(line[1], '...')}", cell.source)
+            answered = _UNANSWERED.sub(lambda line: f"{line[1]} = {typed.get(line[1], '...')}", cell.source)
+            cell.source = solved(answered, functions)
     if stray := {DEV: "!pip install tensorflow\nprint(my_answer)", HASAN: "exit()"}.get(pupil):
         notebook.cells.insert(2, nbformat.v4.new_code_cell(stray))
     return str(nbformat.writes(notebook))

@@ -35,10 +35,8 @@ def report(
     for line in found.waiting:
         say(f"Waiting for you: {line}")
     for case in found.copying:
-        numbers = listed(each.number for each in case.answers)
-        say(
-            f"Answers from another sheet: what {case.student} gave for {numbers} is right for {listed(case.sources, 4)}."
-        )
+        numbers, sources = listed(each.number for each in case.answers), listed(case.sources, 4)
+        say(f"Answers from another sheet: what {case.student} gave for {numbers} is right for {sources}.")
     for note in notes:
         say(note)
     if path:
