@@ -36,7 +36,8 @@ def show_class(record: Record, found: Sequence[Result], handout: Handout) -> Non
         say(f"Not handed in ({len(missing):,}): {listed(named(each.name, each.id) for each in missing)}.")
     if unissued := without_sheets(record, handout):
         say(
-            f"With no sheet of {handout.name} in their name ({len(unissued):,}): {listed(each.label for each in unissued)}."
+            f"No sheet has their name ({len(unissued):,}): {listed(each.label for each in unissued)}. "
+            "`handprop generate` makes late students one, and `handprop assign` names a lettered copy."
         )
     if waiting := sum(len(each.waiting) for each in shown if not each.excused):
         say(f"Waiting for you: {counted(waiting, 'answer')}. See them with `handprop mark {handout.name}`.")

@@ -43,12 +43,16 @@ class Try(BaseModel):
 
 def in_order(tries: Sequence[Try]) -> list[Try]:
     """Oldest first. That is the order of arrival, except among tries that say when they were sent."""
-    ordered = sorted(tries, key=lambda each: (each.arrival or 0, each.submission is None, each.id or inf))
+    ordered = sorted(tries, key=_place)
     for stamp in ("attempt", "sent_at"):
         stamped = [each for each in ordered if getattr(each, stamp) is not None]
         by_stamp = iter(sorted(stamped, key=lambda each: getattr(each, stamp)))
         ordered = [each if getattr(each, stamp) is None else next(by_stamp) for each in ordered]
     return ordered
+
+
+def _place(work: Try) -> tuple[int, bool, float]:
+    return work.arrival or 0, work.submission is None, inf if work.id is None else work.id
 
 
 def answers_in_order(tries: Sequence[Try]) -> list[Answers]:

@@ -40,6 +40,7 @@ def test_nothing_of_an_erased_student_is_left_and_nobody_else_changes(tmp_path):
     key = room.key("day1")
     assert {"handprop.sqlite", "key.pdf", "period-3.pdf", "gradebook.xlsx"} <= files_holding(room, *traces)
 
+    assert "add --yes" in room.refusal("remove-student", "Ada Okoro")
     room.run("remove-student", "Ada Okoro", "--yes")
     assert files_holding(room, *traces) == set()
     assert room.key("day1") == {id: each for id, each in key.items() if id != ADA}

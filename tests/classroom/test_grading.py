@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.classes import ADA, JOSE, MINH, Classroom, handprop_process
 
 from handprop.classroom.grading import mark_received
@@ -13,7 +15,7 @@ from handprop.classroom.receiving import receive
 from handprop.classroom.record.submissions import content_of
 from handprop.classroom.results import results
 from handprop.classroom.school.downloads import Submission
-from handprop.grader.sandbox import Sandbox
+from handprop.grader.sandbox import Sandbox, Unavailable
 
 TOP, BOTTOM = "talent_top", "talent_bottom"
 
@@ -82,6 +84,91 @@ def test_the_latest_answer_that_is_not_blank_counts_across_paper_and_notebooks(r
     longer = room.table(room.row("day1", ADA, wrong=[TOP, "light_ignored"]), room.row("day1", JOSE))
     assert room.grade("day1", longer)["students"][ADA] == marks["students"][ADA]
     assert len(tries(room, ADA)) == 2
+
+
+def test_mending_one_cell_of_a_row_does_not_undo_a_notebook_sent_since(room):
+    room.grade("day1", room.table(room.row("day1", ADA, wrong=[TOP, "light_a"])))
+    room.grade("day1", room.notebook("day1", ADA, blank=["light_a"]))
+    marks = room.grade("day1", room.table(room.row("day1", ADA, wrong=[TOP])))
+    assert [status(marks, ADA, name) for name in (TOP, "light_a")] == ["right", "right"]
+    assert room.run("grade", "day1", "--again", "--json").json == marks
+    assert len(tries(room, ADA)) == 3
+
+
+@settings(max_examples=6, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.booleans(), st.sampled_from(["right", "wrong", "blank"])), min_size=2, max_size=4))
+def test_the_last_answer_counts_and_reading_everything_again_changes_nothing(tmp_path_factory, sent):
+    room, expected = Classroom.copy(tmp_path_factory.mktemp("tries"), "day1"), "blank"
+    for number, (on_paper, how) in enumerate(sent):
+        slips = {} if how == "right" else {how: [TOP]}
+        if on_paper:
+            file = room.table(room.row("day1", ADA, **slips, light_a=number), name=f"{number}.csv")
+        else:
+            file = room.notebook("day1", ADA, **slips, light_a=number)
+        marks, expected = room.grade("day1", file), expected if how == "blank" else how
+        assert status(marks, ADA, TOP) == expected
+    assert room.run("grade", "day1", "--again", "--json").json == marks
+
+
+def test_a_notebook_takes_nothing_from_what_is_only_on_paper(room):
+    on_paper = room.grade("day1", room.table(room.row("day1", ADA)))["students"][ADA]
+    assert on_paper["score"] == on_paper["max"]
+    assert room.grade("day1", room.folder / f"day1/notebooks/{ADA}.ipynb")["students"][ADA] == on_paper
+    ran = room.run("grade", "day1", room.notebook("day1", ADA))
+    assert "only on paper (1 student)" in ran.out
+    assert "handprop drop day1 code" in ran.out
+    room.run("drop", "day1", "code")
+    assert room.gradebook()[ADA]["day1 out of"] == str(on_paper["max"])
+
+
+def test_grading_the_whole_class_folder_gives_the_absent_no_zero(room):
+    room.notebook("day1", ADA, name="../class/handed in/mine.ipynb")
+    room.run("gradebook")
+    ran = room.run("grade", "day1", room.folder, room.folder / "day1", "--json")
+    assert (list(ran.json["students"]), ran.json["problems"]) == ([ADA], [])
+    assert "own files" in ran.err
+
+
+def test_a_sandbox_that_comes_and_goes_costs_no_mark(room, monkeypatch):
+    def refuse(limits):
+        raise Unavailable("this system is too old")
+
+    def grade_without_sandbox(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr("handprop.grader.sandbox.pool.NativeHost", refuse)
+            return room.run("grade", "day1", *arguments, "--sandbox", "native", "--json")
+
+    right = room.answers("day1", ADA)
+    computed = {name: f"sum([{right[name]} for _ in range(1)])" for name in (TOP, BOTTOM)}
+    ran = grade_without_sandbox(room.notebook("day1", ADA, **computed))
+    assert [status(ran.json, ADA, name) for name in (TOP, "light_a")] == ["needs-teacher", "right"]
+    assert "too old" in ran.err
+    room.run("mark", "day1", ADA, BOTTOM, "1")
+
+    ran = room.run("grade", "day1", room.notebook("day1", JOSE), "--json")
+    assert status(ran.json, ADA, TOP) == "right"
+    assert "replaces" not in ran.err
+    assert grade_without_sandbox("--again").json == ran.json
+
+
+def test_a_fault_of_ours_on_one_file_stops_neither_the_others_nor_the_next_run(room, monkeypatch):
+    from handprop.classroom.intake.notebooks import parse_notebook
+
+    files = [room.notebook("day1", student) for student in (ADA, JOSE, MINH)]
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "handprop.classroom.intake.notebooks.parse_notebook",
+            lambda content: 1 / 0 if content == files[1].read_bytes() else parse_notebook(content),
+        )
+        marks = room.grade("day1", *files)
+    (problem,) = marks["problems"]
+    assert (set(marks["students"]), "fault in handprop" in problem["reason"]) == ({ADA, MINH}, True)
+    assert JOSE in room.grade("day1", *files)["students"]
+
+
+def test_a_late_student_with_no_sheet_is_pointed_out(room):
+    room.run("init", "--roster", room.write("roster.csv", "id,name\n9,Lena Fox\n"))
+    assert "No sheet has their name (1): Lena Fox (9)" in room.run("marks", "day1").out
 
 
 def test_work_that_has_not_changed_is_skipped_even_after_a_move(room):

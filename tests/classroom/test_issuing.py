@@ -25,7 +25,7 @@ def test_each_student_has_their_own_sheet_in_the_fixed_places(room):
     assert set(key) == {ADA, JOSE, MINH}
     assert len({each["code"] for each in key.values()}) == len({str(each["answers"]) for each in key.values()}) == 3
     assert {path.name for path in (room.folder / "day1/notebooks").iterdir()} == {f"{id}.ipynb" for id in key}
-    assert {path.name for path in (room.folder / "day1/print").iterdir()} == {"period-3.pdf", "period-5.pdf"}
+    assert {path.name for path in (room.folder / "day1/print").glob("*.pdf")} == {"period-3.pdf", "period-5.pdf"}
 
 
 def test_a_late_student_changes_nobody_else_and_has_their_own_pdf(room):
@@ -104,6 +104,14 @@ def test_practice_is_marked_but_never_counts(room):
 
 def test_practice_needs_marked_work(room):
     assert "no marked work" in room.refusal("practice", "day1")
+
+
+def test_a_retake_that_was_cut_short_is_finished_and_not_dealt_twice(room):
+    (room.folder / "day1-retake").write_text("in the way")
+    assert "day1-retake" in room.refusal("retake", "day1", ADA)
+    (room.folder / "day1-retake").unlink()
+    room.run("retake", "day1", ADA)
+    assert [path.name for path in room.folder.glob("day1-retake*")] == ["day1-retake"]
 
 
 def test_the_best_or_the_latest_retake_counts(room):

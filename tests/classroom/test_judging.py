@@ -85,6 +85,23 @@ def test_a_dropped_question_leaves_everyones_marks_and_can_come_back(room):
     assert ada(room) == before
 
 
+def test_a_number_drops_the_same_question_from_a_sheet_with_fewer_problems(tmp_path):
+    room = Classroom.make(tmp_path, roster="id,name,accommodations\n1,Al Abe,fewer problems\n2,Bo Bell,\n")
+    room.run("generate", "day2")
+    both = room.table(room.row("day2", "1"), room.row("day2", "2"))
+    before = room.grade("day2", both)["students"]
+    assert before["1"]["score"] == before["1"]["max"] < before["2"]["max"]
+    room.run("drop", "day2", "4")
+    after = room.grade("day2", both)["students"]
+    fewer, usual = (before[id]["questions"].keys() - after[id]["questions"].keys() for id in "12")
+    assert fewer == usual != set()
+
+
+def test_new_work_over_a_mark_given_before_any_came_in_is_pointed_out(room):
+    room.run("mark", "day1", ADA, TOP, "0")
+    assert "replaces the answer to 1a" in room.run("grade", "day1", room.notebook("day1", ADA)).out
+
+
 def test_an_excusal_survives_new_work(room):
     room.run("excuse", "day1", ADA, "--comment", "Ill")
     assert not room.grade("day1", room.notebook("day1", ADA))["students"]
@@ -103,7 +120,7 @@ def test_an_excusal_survives_new_work(room):
         (["mark", "day1", ADA, "1a", "--rubric", "1"], "no rubric"),
         (["mark", "day1", ADA, WHY, "--rubric", "9"], "lines 1 to"),
         (["mark", "day1", ADA, "1a", "--undo"], "not marked by hand"),
-        (["drop", "day1", "number", "choice", "written"], "no points"),
+        (["drop", "day1", "number", "choice", "written", "code"], "no points"),
         (["excuse", "day4", ADA], "no sheets for 'day4'"),
         (["accommodate", ADA, "wings"], "large-print"),
     ],

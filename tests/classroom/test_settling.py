@@ -36,7 +36,11 @@ def test_a_file_with_a_classmates_code_is_held_until_one_command_settles_it(room
     room.run("settle", "1", ruling)
     marks = room.run("grade", "day1", room.inbox, "--again", "--json").json
     assert (scores(marks), marks["problems"]) == (dict.fromkeys(credited, full(room)), [])
-    assert "No work is held as number 1" in room.refusal("settle", "1", ruling)
+    if credited:
+        assert "No work is held as number 1" in room.refusal("settle", "1", ruling)
+    else:
+        assert "came from José" in room.run("settle", "--set-aside").out
+        assert f"(007123) has {full(room)}/" in room.run("settle", "1", "owner").out
 
 
 def test_a_student_who_worked_a_classmates_numbers_can_go_on_with_them(room):
@@ -72,6 +76,9 @@ def test_a_stranger_may_raise_a_mark_but_not_lower_one(room):
     assert problem["file"].endswith("(1).ipynb")
     assert "would lower" in problem["reason"]
     assert "--student" in room.refusal("settle", "1", "sender")
+    # Held work keeps its place, so it does not undo the try that came after it.
+    assert f"has {full(room)}/" in room.run("settle", "all", "owner").out
+    room.grade("day1", room.notebook("day1", ADA, name="day1 (3).ipynb", wrong=["light_a"]))
     assert f"has {full(room) - 1}/" in room.run("settle", "all", "owner").out
 
 
@@ -100,6 +107,19 @@ def test_a_withdrawn_try_does_not_come_back(room):
     assert scores(room.run("grade", "day1", misplaced, "--again", "--json").json) == {ADA: full(room)}
     room.run("withdraw", "day1", ADA, "1")
     assert not room.run("grade", "day1", room.inbox, "--again", "--json").json["students"]
+
+
+def test_a_withdrawn_try_can_go_back_to_its_place_or_to_another_sheet(room):
+    room.grade("day1", room.notebook("day1", ADA, wrong=["light_a"]))
+    room.grade("day1", room.notebook("day1", ADA, blank=[TOP]))
+    assert "handprop settle 1 owner" in room.run("withdraw", "day1", ADA, "1").out
+    room.run("settle", "1", "owner")
+    misplaced = room.table(room.row("day1", JOSE) | {"code": room.key("day1")[ADA]["code"]})
+    room.grade("day1", misplaced)
+    room.run("withdraw", "day1", ADA, "3")
+    room.run("settle", "2", "--code", room.key("day1")[JOSE]["code"])
+    marks = room.run("grade", "day1", "--again", "--json").json
+    assert (scores(marks), marks["problems"]) == (dict.fromkeys((ADA, JOSE), full(room)), [])
 
 
 def test_lettered_copies_share_numbers_and_take_their_names_from_the_work(lettered):

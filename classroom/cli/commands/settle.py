@@ -123,6 +123,4 @@ def withdraw(
         code = find_sheet(record, assignment, student).code
         held = withdraw_try(record, code, number)
         say(_standing(result_for(record, code)))
-    say(
-        f"To bring it back: handprop settle {held} owner. To move it to another sheet: handprop settle {held} --code CODE"
-    )
+    say(f"To bring it back: handprop settle {held} owner\nTo move it: handprop settle {held} --code SHEET_CODE")

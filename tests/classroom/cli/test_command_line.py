@@ -13,6 +13,13 @@ def test_list_gives_names_as_json():
     assert "recycling-drive" in names["predictors"]
 
 
+def test_help_shows_every_command_in_a_section_and_cuts_nothing_off():
+    shown = handprop("--help").out.partition("Start here:")[2]
+    assert all(f"\n  {name} " in shown for name in ("init", "generate", "grade", "gradebook", "solve", "serve"))
+    assert "More:" not in shown
+    assert "..." not in shown
+
+
 def test_help_and_list_load_nothing_heavy():
     script = (
         "import sys; from handprop.classroom.cli import build_app; app = build_app()\n"
@@ -27,6 +34,7 @@ def test_help_and_list_load_nothing_heavy():
     ("arguments", "says"),
     [
         (["generate", "day1"], "handprop init --roster"),
+        (["grade", "day1"], "handprop grade day1 PATH"),
         (["gradebook"], "There is no class in"),
         (["init", "--roster", "no-such-file.csv"], "no-such-file.csv"),
         (["generate", "day1", "--paper", "a5"], "'letter', 'a4'"),
