@@ -40,6 +40,7 @@ class AnswerRow:
     owner: Clues
     sent_at: datetime | None
     cells: tuple[tuple[str, str], ...]  # each heading and what is typed under it
+    headings: tuple[str, ...]  # of every question's column, with those that this row leaves blank
     sheet_title: str = ""  # where a workbook has several
 
     @property
@@ -52,6 +53,7 @@ class TableTry:
     row: AnswerRow
     sheet: Sheet
     answers: Answers
+    asked: frozenset[str]  # the sheet's questions that the table has a column for, blank or not
 
 
 @dataclass
@@ -68,15 +70,21 @@ class AnswerTable:
     def place(self, sheet_for: Callable[[AnswerRow], Sheet]) -> Placed:
         """Read each row as a try at its sheet. `sheet_for` raises InputError, saying why, where a row has none."""
         placed = Placed()
-        keys = {heading: _question_keys(heading) for heading in {name for row in self.rows for name, _ in row.cells}}
+        keys = {heading: _question_keys(heading) for heading in {name for row in self.rows for name in row.headings}}
         for row in sorted(self.rows, key=lambda row: row.sent_at or datetime.min):
             try:
                 sheet = sheet_for(row)
             except InputError as reason:
                 placed.problems.append(_at(row, str(reason)))
                 continue
-            if answers := _answers(row, sheet, keys, placed.problems):
-                placed.tries.append(TableTry(row, sheet, answers))
+            questions = _questions_by_key(sheet)
+            columns = {
+                heading: question
+                for heading in row.headings
+                if (question := next((questions[key] for key in keys[heading] if key in questions), None))
+            }
+            if answers := _answers(row, sheet, columns, placed.problems):
+                placed.tries.append(TableTry(row, sheet, answers, frozenset(each.name for each in columns.values())))
         _doubt_disagreements(placed)
         return placed
 
@@ -158,11 +166,12 @@ def _add_rows(answer_table: AnswerTable, table: Table, known: dict[str, str], ti
         if first := next((row for row in rows if row[place]), None):
             answer_table.problems.append(_unknown_column(heading, place, table.header.number, first.number, known))
 
+    question_headings = tuple(headings[place] for place in asked)
     times = read_times([row[time_at] for row in rows])
     for row, sent_at in zip(rows, times, strict=True):
         if cells := tuple((headings[place], row[place]) for place in asked if row[place]):
             code, owner = _whose(row[code_at], columns.clues(row))
-            answer_row = AnswerRow(row.number, code, owner, sent_at, cells, title)
+            answer_row = AnswerRow(row.number, code, owner, sent_at, cells, question_headings, title)
             if len(row.cells) > len(headings) and table.separator == ",":
                 why = "it has more cells than the header, so it was not marked. Put quotes around a comma, as in “1,5”"
                 answer_table.problems.append(_at(answer_row, why))
@@ -188,11 +197,10 @@ def _unknown_column(heading: str, place: int, header_row: int, first_row: int, k
     )
 
 
-def _answers(row: AnswerRow, sheet: Sheet, keys: dict[str, list[str]], problems: list[str]) -> Answers:
-    questions = _questions_by_key(sheet)
+def _answers(row: AnswerRow, sheet: Sheet, columns: dict[str, Question], problems: list[str]) -> Answers:
     answers: Answers = {}
     for heading, text in row.cells:
-        question = next((questions[key] for key in keys[heading] if key in questions), None)
+        question = columns.get(heading)
         if question is None or question.kind == "code":
             if text.lower() != NOT_ON_SHEET:
                 why = "is marked from the notebook" if question else f"is not on sheet {sheet.code}"

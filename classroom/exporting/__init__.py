@@ -1,0 +1,1 @@
+"""An assignment for another system to run: a Moodle or Canvas quiz, or a Gradescope autograder."""

@@ -1,0 +1,1 @@
+"""An assignment as a package for another system: Moodle, Canvas or Gradescope."""
