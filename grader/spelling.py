@@ -39,6 +39,7 @@ _DATE = re.compile(
 )
 _LEAD_IN = re.compile(r"^([a-z_ ]+:)?((the|my|answer|ans|it's|it|is|about|approx|approximately|around|usd)\b\.?|[~ ])*")
 _UNIT = re.compile(r"(?<=[\d).]) *(\([a-z ]+\)|[a-z°][a-z°/ .'-]*)$")
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _NUMERAL = re.compile(r"(\d[\d.,]*|[.,]\d+)(?:e([-+]?\d+))?")
 
 
@@ -59,6 +60,8 @@ def read_number(typed: str) -> Fraction:
     """Raises Unclear unless there is one plain meaning."""
     if len(typed) > _LONGEST:
         raise Unclear("is too long to be a number")
+    if _DECIMAL.fullmatch(typed):
+        return Fraction(typed)
     text = " ".join(plain_signs(typed).lower().split()).strip("'\"` ")
     if _DATE.fullmatch(text):
         raise Unclear("looks like a date or a time: a spreadsheet may have changed what was typed")
@@ -77,7 +80,7 @@ def read_number(typed: str) -> Fraction:
 
 def _value(text: str) -> Fraction:
     text = _arithmetic(text)
-    numbers: dict[str, Fraction] = {}
+    numbers = {"zero": Fraction(0)}
 
     def named(numeral: re.Match[str]) -> str:
         name = f"n{len(numbers)}"
@@ -85,9 +88,10 @@ def _value(text: str) -> Fraction:
         return f" {name} "
 
     try:
-        if not re.fullmatch(r"[-+*/() ]*", _NUMERAL.sub("", text)) or "//" in text:
+        if not re.fullmatch(r"(?:[-+*/() ]|relu\()*", _NUMERAL.sub("", text)) or "//" in text:
             raise NotArithmetic
-        return Fraction(work_out(ast.parse(_NUMERAL.sub(named, text).strip(), mode="eval").body, numbers))
+        python = _NUMERAL.sub(named, text).replace("relu(", "max(zero,").strip()
+        return Fraction(work_out(ast.parse(python, mode="eval").body, numbers))
     except (TooLarge, OverflowError):
         raise Unclear("is too large to work out") from None
     except ZeroDivisionError:
@@ -107,6 +111,7 @@ def _arithmetic(text: str) -> str:
         raise Unclear("is a percentage, which could mean the number or a hundredth of it")
     if text.startswith("--"):
         raise Unclear("starts with two minus signs")
+    text = re.sub(r"relu \(|max ?\( ?0 ?,", "relu(", text)
     text = text.translate(str.maketrans("[]{}", "()()")).replace("^", "**").replace("x", "*")
     text = re.sub(r"(?<![\d.,/])(\d+) +(\d+/\d+)(?![\d.,])", r"(\1+\2)", text)
     return re.sub(r"(?<=[\d)]) *(?=\()|(?<=\))(?=\d)", "*", text)

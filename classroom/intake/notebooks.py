@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from ...assignments.codes import read_code
 from ...engine.errors import InputError
 from ...grader.answers import Answers
-from ...grader.notebook import Notebook, parse_notebook, read_answers
-from ...grader.notebook.reading import NO_SANDBOX
+from ...grader.notebook import Notebook, parse_notebook
+from ...grader.notebook.reading import NO_SANDBOX, read_answers
 from ...grader.sandbox import Sandbox
 from ..progress import Progress
 from ..record import Record

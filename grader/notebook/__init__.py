@@ -1,6 +1,5 @@
-"""From a submitted notebook to its owner and its answers."""
+"""From a submitted notebook to its owner, and in `reading`, which is slower to import, to its answers."""
 
 from .parsing import MOST_NOTEBOOK_BYTES, Notebook, parse_notebook
-from .reading import read_answers
 
-__all__ = ["MOST_NOTEBOOK_BYTES", "Notebook", "parse_notebook", "read_answers"]
+__all__ = ["MOST_NOTEBOOK_BYTES", "Notebook", "parse_notebook"]

@@ -16,6 +16,8 @@ from .splitting import parse
 from .values import answer_from_value
 
 _QUOTES = "\"'“”‘’„"
+_PLAIN = re.compile(r"(-?\d+(?:\.\d+)?|\.\.\.) *(?:#.*)?")
+_PRINTED = re.compile(r"print\(([^#]+)\) *(?:#.*)?")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Computed:
 def read_line(question: Question, typed: str, defined: Container[str]) -> Answer | Computed | None:
     """None is a blank. `defined` holds every name that the notebook sets anywhere."""
     typed = typed.strip()
+    if plain := _PLAIN.fullmatch(typed) if question.kind == "number" else None:
+        return read_typed(plain[1], question)
+    if printed := _PRINTED.fullmatch(typed):
+        typed = printed[1].strip()
     tree = _expression(typed)
     if isinstance(tree, ast.Constant) and isinstance(tree.value, str):
         return read_typed(tree.value, question)
@@ -44,6 +50,9 @@ def read_line(question: Question, typed: str, defined: Container[str]) -> Answer
     code = re.sub(r"(?<![\w.])([\d.]+) *\(", r"\1*(", code)
     tree = _expression(code) or tree
     if tree is None or not _can_run(tree, defined):
+        return answer
+    if names_used(tree) == {"relu"} and not answer.doubt:
+        # The student's own relu may be wrong, and that must not cost a hand answer.
         return answer
     if names_used(tree) or isinstance(tree, ast.Lambda | ast.IfExp):
         return Computed(code if _expression(code) else typed, tree)

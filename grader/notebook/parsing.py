@@ -2,10 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from ...assignments.codes import codes_in, read_code
+from ...assignments.sealing import SHARED, keeping_only, label_of
 from ...engine.errors import InputError
 
 MOST_NOTEBOOK_BYTES = 25 * 1024 * 1024
@@ -28,6 +30,7 @@ _SCRIPT_CELL = re.compile(r"^(?=# In\[|# ?%%)", re.MULTILINE)
 class Notebook:
     code_cells: tuple[str, ...]
     text_cells: tuple[str, ...] = ()
+    text_under_code: tuple[tuple[str, str], ...] = ()  # each code cell that a text cell follows, with that text
 
     @cached_property
     def typed_code(self) -> str | None:
@@ -64,7 +67,15 @@ def parse_notebook(content: bytes) -> Notebook:
     text = content.decode(json.detect_encoding(content), errors="replace").strip("\0 \t\r\n")
     if not text:
         raise InputError(f"The file is empty. {_AGAIN}")
-    return _from_json(text) if text.startswith("{") else _from_script(text)
+    return _without_classmates(_from_json(text) if text.startswith("{") else _from_script(text))
+
+
+def _without_classmates(notebook: Notebook) -> Notebook:
+    """The whole class's notebook carries every sheet, and only the sender's is needed to run it."""
+    if not any(f"sealed:{SHARED}:" in cell for cell in notebook.code_cells):
+        return notebook
+    labels = {SHARED, label_of(read_code(notebook.typed_code or "") or "")}
+    return replace(notebook, code_cells=tuple(keeping_only(cell, labels) for cell in notebook.code_cells))
 
 
 def _from_json(text: str) -> Notebook:
@@ -75,17 +86,21 @@ def _from_json(text: str) -> Notebook:
     cells = document.get("cells") if document else None
     if not isinstance(cells, list):
         raise InputError(f"This is not a notebook: it has no cells. {_AGAIN}")
-    code: list[str] = []
-    prose: list[str] = []
+    found: list[tuple[bool, str]] = []
     for cell in cells:
         source = cell.get("source") if isinstance(cell, dict) else None
         if isinstance(source, list):
             source = "".join(line for line in source if isinstance(line, str))
         if isinstance(source, str) and source.strip():
-            (code if cell.get("cell_type", "code") == "code" else prose).append(_clean(source))
-    if not code and not prose:
+            is_code = cell.get("cell_type", "code") == "code"
+            found.append((is_code, _clean(source if is_code else _EMBEDDED_PICTURE.sub("", source))))
+    if not found:
         raise InputError(f"The notebook is empty: there is nothing in its cells. {_AGAIN}")
-    return Notebook(tuple(code), tuple(_EMBEDDED_PICTURE.sub("", source) for source in prose))
+    return Notebook(
+        tuple(source for is_code, source in found if is_code),
+        tuple(source for is_code, source in found if not is_code),
+        tuple((above, below) for (was_code, above), (is_code, below) in pairwise(found) if was_code and not is_code),
+    )
 
 
 def _without_outputs(members: list[tuple[str, object]]) -> dict[str, object] | None:

@@ -2,10 +2,11 @@
 
 import ast
 import re
+import textwrap
 from collections import ChainMap, Counter
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...assignments.sheet import Question, Sheet
@@ -62,7 +63,8 @@ class Plan:
         answered = self.settled.keys() | self.pending.keys()
         unanswered = {name: question for name, question in self.questions.items() if name not in answered}
         if unanswered:
-            self.settled |= stray_answers(cells, _within_limit(notebook.text_cells, unanswered)[0], unanswered)
+            texts = tuple(_within_limit(notebook.text_cells, unanswered)[0])
+            self.settled |= stray_answers(replace(notebook, code_cells=tuple(cells), text_cells=texts), unanswered)
 
     @property
     def program(self) -> Program | None:
@@ -73,7 +75,7 @@ class Plan:
         return Program(tuple(self._steps), variables, trials) if waiting else None
 
     def _survey(self, pieces: list[Piece]) -> None:
-        bound = {name for piece in pieces for name in _binds(piece)}
+        bound = {name for piece in pieces if not self._is_starter(piece) for name in _binds(piece)}
         afar = [names_set_from_afar(piece.tree) for piece in pieces if piece.tree and not _is_literal(piece.tree)]
         self._anything_can_change = None in afar
         self._changeable: dict[str, Number | None] = {name: None for names in afar for name in names or ()}
@@ -87,13 +89,21 @@ class Plan:
                 self._take_code(piece.source, piece.tree)
             case ast.Assign(targets=[ast.Name()]) | ast.AnnAssign(value=None) | None if line:
                 self._take_answer(*line)
-            case ast.FunctionDef(name=name) if name in self._functions and is_untouched(piece.tree, self._starters):
+            case ast.FunctionDef(name=name) if self._is_starter(piece):
                 if name not in self._written and name not in self._broken:
                     self._steps.append(Step(self._cell, piece.source, frozenset([name])))
+            case ast.FunctionDef(name=name) if name.lower() in self._functions - {name, *self._written}:
+                self._take_code(piece.source, piece.tree)
+                alias = f"{name.lower()} = {name}"
+                self._take_code(f"{piece.source}\n{alias}", ast.parse(alias).body[0])
             case None:
                 self._take_broken(piece.source)
             case tree:
                 self._take_code(piece.source, tree)
+
+    def _is_starter(self, piece: Piece) -> bool:
+        tree = piece.tree
+        return isinstance(tree, ast.FunctionDef) and tree.name in self._functions and is_untouched(tree, self._starters)
 
     def _is_used(self, name: str) -> bool:
         """Whether a name that differs from an answer's by its case is a variable of its own, and not a slip."""
@@ -129,7 +139,11 @@ class Plan:
         waiting = Pending(source, len(self._steps))
         self._steps.append(Step(self._cell, source, binds))
         for name, number in numbers.items():
-            if name in self._functions:
+            if name in self._written and not isinstance(tree, ast.FunctionDef):
+                # As in `relu = relu(3)`: a function is not lost because its name was used again.
+                again = textwrap.indent(self._written[name].text, " ")
+                self._steps.append(Step(self._cell, f"if not callable({name}):\n{again}"))
+            elif name in self._functions:
                 self._written[name] = waiting
                 self._broken.pop(name, None)
             elif (question := self.questions.get(name)) and question.kind != "code":

@@ -76,7 +76,7 @@ def _computed(pending: Pending, question: Question, results: Results) -> Answer 
         return _in_doubt(pending, reason)
     if error := results.values[name].error:
         return _in_doubt(pending, f"Its value could not be read: {error}.")
-    return answer_from_value(results.values[name].value, question)
+    return answer_from_value(results.values[name].value, question) or _in_doubt(pending, "It comes to no value.")
 
 
 def _checked(pending: Pending, question: Question, results: Results) -> Answer | None:

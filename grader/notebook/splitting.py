@@ -18,6 +18,12 @@ _BLOCK = re.compile(r"(def|class|if|for|while|try|with|async)\b|@")
 _SAME_BLOCK = re.compile(r"(else|elif|except|finally)\b|[)\]}#]")
 _OPENS_OR_CLOSES = re.compile(r"\"{3}|'{3}|[][(){}]")
 _MAGIC = re.compile(r"^([ \t]+)[%!][A-Za-z].*", re.MULTILINE)
+_NEXT_ANSWER = re.compile(r"(?<=[\d)\"'])[ ,]+(?=\w+ *=(?!=))|;")
+# Python would run the first line of a sum alone, and take that for the answer.
+_WORKING_THAT_GOES_ON = re.compile(
+    r"^ *\w+ *=.*(?:\n[ \t]*(?:[+*/×÷=]|[-−] )[-−+*/×÷=().\d \t]+(?:#.*)?$)+",
+    re.MULTILINE,
+)
 
 warnings.filterwarnings("ignore", module=_FILE_NAME)
 
@@ -45,6 +51,7 @@ def answer_line(source: str, questions: Mapping[str, Question]) -> tuple[Questio
 
 
 def split_cell(cell: str, questions: Mapping[str, Question]) -> Iterator[Piece]:
+    cell = _WORKING_THAT_GOES_ON.sub(lambda found: _joined(found[0], questions), cell)
     if (statements := parse(cell)) is not None:
         yield from _pieces(cell, statements)
         return
@@ -72,8 +79,19 @@ def _pieces(source: str, statements: list[ast.stmt]) -> Iterator[Piece]:
 
 
 def _separate_answers(line: str, questions: Mapping[str, Question]) -> list[str]:
-    parts = line.split(";")
-    return parts if len(parts) > 1 and all(answer_line(part, questions) for part in parts) else [line]
+    parts = _NEXT_ANSWER.split(line.partition("#")[0])
+    return parts if len(parts) > 1 and all(_is_short_answer(part, questions) for part in parts) else [line]
+
+
+def _joined(lines: str, questions: Mapping[str, Question]) -> str:
+    if not _is_short_answer(lines, questions):
+        return lines
+    return " ".join(line.partition("#")[0].strip() for line in lines.split("\n"))
+
+
+def _is_short_answer(source: str, questions: Mapping[str, Question]) -> bool:
+    found = answer_line(source, questions)
+    return found is not None and found[0].kind != "written"
 
 
 def _end_of_statement(lines: list[str], start: int, questions: Mapping[str, Question]) -> int:

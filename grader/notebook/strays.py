@@ -1,45 +1,87 @@
 """Answers typed in the wrong place. They are looked for only where a question would otherwise be blank."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from ...assignments.sheet import Question
 from ..answers import Answer, Answers
 from ..typed import quoted, read_typed
 from .lines import read_line
+from .parsing import Notebook
 from .splitting import answer_line, split_cell
 
+Blank = Mapping[str, Question]
+
 _COMPARED_OR_COMMENTED = re.compile(r"[\s#]*(\w+)\s*(?:==|=|\s)([^#]*)")
+_BACKWARDS = re.compile(r"([^#=]+)=\s*(\w+)\s*(?:#.*)?")
+_CODE = re.compile(r"\s*(\w+\s*=|[\w.]+\(|import |from )")
+# Each text cell of ours that comes under an answer starts with a heading, a rule, a list or a bold number.
+_OUR_TEXT = re.compile(r"\s*(#|---|(- )?\*\*)")
 _SHORT = ("number", "choice")
+_MOST_WORDS_OF_ADVICE = 6  # in our own comment beside a written answer
+_LONGEST = 5000
 
 
-def stray_answers(code_cells: Sequence[str], text_cells: Sequence[str], blank: Mapping[str, Question]) -> Answers:
+def stray_answers(notebook: Notebook, blank: Blank) -> Answers:
     answers: Answers = {}
-    for cell in code_cells:
-        lines = cell.split("\n")
-        for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            for question, typed in _near_misses(line, following, blank):
-                if (answer := read_typed(typed, question)) and not answer.doubt:
-                    doubt = f"{quoted(answer.text)} is typed near {question.name}, but not after its equals sign."
-                    answers[question.name] = Answer(text=answer.text, doubt=doubt)
-    # One key press turns a code cell into text.
-    for cell in text_cells:
-        if any(answer_line(line, blank) and "=" in line for line in cell.split("\n")):
-            for piece in split_cell(cell, blank):
-                if (found := answer_line(piece.source, blank)) and isinstance(read := read_line(*found, ()), Answer):
-                    answers[found[0].name] = read
+    for question, typed in (*_in_code(notebook, blank), *_under_code(notebook, blank)):
+        if (answer := read_typed(typed[:_LONGEST], question)) and not answer.doubt:
+            doubt = f"{quoted(answer.text)} is typed near {question.name}, but not after its equals sign."
+            answers[question.name] = Answer(text=answer.text, doubt=doubt)
+    for cell in notebook.text_cells:
+        answers |= _in_text(cell, blank)
     return answers
 
 
-def _near_misses(line: str, following: str, blank: Mapping[str, Question]) -> Iterator[tuple[Question, str]]:
-    if found := answer_line(line, blank):
-        question, rest = found
-        comment = rest.partition("#")[2].strip()
-        if question.kind != "written" and comment.startswith(question.number):
-            yield question, comment.removeprefix(question.number).lstrip(":.) ")
-        is_prose = len(following.split()) > 2 and not re.match(r"\s*(\w+\s*=|[\w.]+\(|import |from )", following)
-        is_typing = is_prose if question.kind == "written" else "=" not in following
-        if is_typing and not following.lstrip().startswith("#"):
-            yield question, following.partition("#")[0]
-    elif (other := _COMPARED_OR_COMMENTED.match(line)) and other[1] in blank and blank[other[1]].kind in _SHORT:
-        yield blank[other[1]], other[2]
+def _in_text(cell: str, blank: Blank) -> Answers:
+    """One key press turns a code cell into text."""
+    answers = {}
+    if any("=" in line and answer_line(line, blank) for line in cell.split("\n")):
+        for piece in split_cell(cell, blank):
+            if (found := answer_line(piece.source, blank)) and isinstance(read := read_line(*found, ()), Answer):
+                answers[found[0].name] = read
+    for name, question in blank.items():
+        if question.kind == "code" and f"def {question.function}(" in cell:
+            doubt = f"The function {question.function} is in a text cell, where it cannot be run."
+            answers[name] = Answer(text=cell[:_LONGEST], doubt=doubt)
+    return answers
+
+
+def _under_code(notebook: Notebook, blank: Blank) -> Iterator[tuple[Question, str]]:
+    """Writing in a text cell of the student's own goes to each written question of the cell above it."""
+    for code, text in notebook.text_under_code:
+        if not _OUR_TEXT.match(text):
+            asked = (answer_line(line, blank) for line in code[:_LONGEST].split("\n"))
+            yield from ((found[0], text) for found in asked if found and found[0].kind == "written")
+
+
+def _in_code(notebook: Notebook, blank: Blank) -> Iterator[tuple[Question, str]]:
+    for cell in notebook.code_cells:
+        lines = cell.split("\n")
+        for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            if found := answer_line(line, blank):
+                question, rest = found
+                yield from ((question, typed) for typed in _beside(question, rest.partition("#")[2].strip(), following))
+            elif (other := _COMPARED_OR_COMMENTED.match(line)) and _is_short(other[1], blank):
+                yield blank[other[1]], other[2]
+            elif (other := _BACKWARDS.fullmatch(line)) and _is_short(other[2], blank):
+                yield blank[other[2]], other[1]
+
+
+def _is_short(name: str, blank: Blank) -> bool:
+    return name in blank and blank[name].kind in _SHORT
+
+
+def _beside(question: Question, comment: str, following: str) -> Iterator[str]:
+    """What is typed in an unanswered line's comment, or on the line below."""
+    added = comment.removeprefix(question.number).lstrip(":.) ")
+    if question.kind == "written":
+        if len(added.split()) > _MOST_WORDS_OF_ADVICE and added != question.prompt:
+            yield added
+        if len(following.split()) > 2 and not _CODE.match(following):
+            yield following.lstrip("# ")
+        return
+    if comment.startswith(question.number):
+        yield added.removeprefix(question.prompt).lstrip(":= ")
+    if "=" not in following and not following.lstrip().startswith("#"):
+        yield following.partition("#")[0]

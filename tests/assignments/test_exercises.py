@@ -21,7 +21,8 @@ from handprop.generator.copies import Copy
 from handprop.generator.dealing import Dealer
 from handprop.generator.notebooks import notebook
 from handprop.grader.marking import mark_sheets
-from handprop.grader.notebook import parse_notebook, read_answers
+from handprop.grader.notebook import parse_notebook
+from handprop.grader.notebook.reading import read_answers
 from handprop.grader.sandbox import Sandbox
 
 DAYS = ("day1", "day2", "day3", "code")

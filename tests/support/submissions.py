@@ -8,7 +8,8 @@ from functools import cache
 import pytest
 
 from handprop.assignments.sheet import Call, Choice, CodeCell, Problem, Question, Sheet
-from handprop.grader.notebook import parse_notebook, read_answers
+from handprop.grader.notebook import parse_notebook
+from handprop.grader.notebook.reading import read_answers
 from handprop.grader.sandbox import Limits, sandbox_report
 
 SMALL = Limits(memory_bytes=200 * 2**20, scratch_bytes=2**20)

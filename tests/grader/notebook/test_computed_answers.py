@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.submissions import QUICK, SHEET, SMALL, STARTER, notebook_bytes, numbers, read
 
-from handprop.grader.notebook import parse_notebook, read_answers
+from handprop.grader.notebook import parse_notebook
+from handprop.grader.notebook.reading import read_answers
 from handprop.grader.sandbox import Sandbox
 
 RELU = "import numpy as np\ndef relu(x):\n    return np.maximum(0, x)"
@@ -120,6 +121,22 @@ def test_a_function_that_still_returns_dots_is_blank(sandbox):
     assert list(
         read(sandbox, "def relu(x):\n    print(x)\n    return ...", "def double(x):\n    ...\n    return 2 * x")
     ) == ["double_numbers"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        DOUBLE.replace("double", "Double"),
+        f"{DOUBLE}\ndouble = double(3)",
+        "import numpy as np\ndef double(x):\n    return x * 2 if x else 0\ndouble = np.vectorize(double)",
+    ],
+)
+def test_a_function_is_found_whatever_became_of_its_name(sandbox, code):
+    assert returned(read(sandbox, code)["double_numbers"]) == [8]
+
+
+def test_a_wrong_relu_does_not_spoil_a_hand_answer(sandbox):
+    assert read(sandbox, "def relu(x):\n    return abs(x)", "top = relu(-3)")["top"].number == "0"
 
 
 def test_a_library_that_the_sandbox_lacks_is_not_the_students_fault(sandbox):

@@ -30,6 +30,8 @@ def between(line):
             for typed in ("2 × 3", "2*3", "2(3)", "2 x 3", "2*3 = 6", "six", "6 books", "13 // 2", "(2 +\n 4)")
         ],
         *[(typed, "8") for typed in ("08", "2^3", "$8", "top * 8", "top × 8", "(top + 1)^3", "max(0, 8 * top)", "８")],
+        *[(typed, "7") for typed in ("2 × 3\n  + 1", "2*3  # so far\n+ 1", "9\n- 2", "3 + 4\n= 7", "print(3 + 4)")],
+        *[(typed, "0") for typed in ("relu(-3)", "ReLU(2 × −3)")],
         ("1,5", "1.5"),
         ("2(top + 1)", "4"),
         ("0.1 + 0.2", "0.3"),
@@ -68,6 +70,7 @@ def test_an_answer_among_other_lines(plain, line):
         ("bottom == 2", "not after its equals sign"),
         ("bottom = ...  # 1b 2", "not after its equals sign"),
         ("bottom = ...  # 1b\n2", "not after its equals sign"),
+        ("2 = bottom", "not after its equals sign"),
         ("if top > 0\n    bottom = 2", "Python cannot read"),
     ],
 )
@@ -125,6 +128,35 @@ def test_prose_is_kept(plain, typed, prose):
     answers = plain(between(f"why = {typed}"))
     assert (answers["why"].text, answers["why"].doubt) == (prose, None)
     assert answers["out"].number == "3"
+
+
+@pytest.mark.parametrize("gap", [" ", ", ", "; "])
+def test_answers_on_one_line(plain, gap):
+    answers = plain(gap.join(["top=1", "bottom = 2", "out = top + bottom = 3"]))
+    assert numbers(answers) == {"top": "1", "bottom": "2", "out": "3"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["why = ...  # 1e Your answer, in quotes the bias is too big"],
+        ["why = ...  # 1e Your answer, in quotes\n# the bias is too big"],
+        ["why = ...  # 1e Your answer, in quotes\nthe bias is too big"],
+        ["why = ...  # 1e Your answer, in quotes", {"cell_type": "markdown", "source": "the bias is too big"}],
+    ],
+)
+def test_writing_in_the_wrong_place_reaches_the_teacher(plain, cells):
+    assert plain(*cells)["why"].text.endswith("the bias is too big")
+
+
+def test_an_unfinished_relu_does_not_empty_an_answer_that_names_it(plain):
+    answers = plain("top = relu(4)\nbottom = relu(top)", STARTER)
+    assert answers["top"].number == "4" and answers["bottom"].doubt
+
+
+def test_a_function_in_a_text_cell_waits_for_the_teacher(plain):
+    answers = plain("top = 1", {"cell_type": "markdown", "source": "def double(x):\n    return 2 * x"})
+    assert "text cell" in answers["double_numbers"].doubt
 
 
 def test_a_function_that_is_not_python_waits_for_the_teacher(plain):
