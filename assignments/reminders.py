@@ -20,6 +20,6 @@ REMINDERS = {
     "epoch": Rule(name="Epoch", text="One trip through all the training examples, learning from them."),
     "mean-miss": Rule(
         name="Mean miss",
-        text="A miss is an error without its minus sign. Add the misses, and divide by how many there are.",
+        text="A miss is an error without its minus sign. Add the misses, and divide by how many.",
     ),
 }

@@ -6,16 +6,25 @@ from fractions import Fraction
 from pathlib import Path
 
 from ..assignments.catalog import Catalog
+from ..assignments.exercises import EXERCISES
+from ..assignments.exercises.solutions import MODEL
 from ..assignments.loading import Assignment, Part
 from ..assignments.phrasing import shown_number
-from ..assignments.sheet import Problem
+from ..assignments.sheet import Problem, Question
 from ..engine.mistakes import MISTAKES, Mistake, mistaken_formulas
 from ..engine.values import Values
 from . import pdf
 from .copies import Paper
 from .dealing import Dealer
+from .diagrams import STANDARD
+from .diagrams.charts import valleys_picture
 from .drawing import standard_of
+from .printing.blocks import Answered, Block, Figure
+from .printing.measures import Measures
 from .printing.solutions import solution_blocks
+
+# The share of the error that each update leaves. These are for a sketch, so they are not any run's own.
+_STRIDES = {"Too small: it crawls": 0.88, "About right: it settles": 0.35, "Too large: it overshoots": -1.2}
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class Slip:
 class Board:
     problem: Problem
     point: str
+    blocks: list[Block]
     slips: list[Slip]
 
 
@@ -44,39 +54,61 @@ def guide_stamp(name: str, class_dir: Path | None) -> str:
 
 def guide(name: str, paper: Paper, class_dir: Path | None = None) -> pdf.Part:
     assignment = Catalog(class_dir).assignment(name)
-    parts = _parts_to_show(assignment)
-    [sheet] = Dealer(replace(assignment, parts=tuple(parts)), "guide", textbook=True).deal([frozenset()])
-    pairs = list(zip(parts, sheet.problems, strict=True))
-    boards = [
-        Board(problem, part.predictor.spec.point if part.plan else "", list(_slips(part, problem)))
-        for part, problem in pairs
-        if part.predictor
-    ]
+    problems = _textbook_problems(assignment)
+    plain = [(part.entry, problem) for part, problem in problems.items() if not (part.predictor or part.entry.design)]
+    talk = [question for entry, problem in plain for question in problem.questions[len(entry.words) :]]
+    exercises = [EXERCISES[part.entry.exercise] for part in assignment.parts if part.entry.exercise]
     return pdf.part(
         "print/guide.html",
         class_dir,
         assignment=assignment,
-        sheet=sheet,
-        boards=boards,
-        words=[pair for part in parts for pair in part.entry.words.items()],
-        discussion=[
-            each for part, problem in pairs if not part.predictor for each in problem.questions if each.model_answer
-        ],
-        blocks_of=solution_blocks,
+        boards=list(_boards(problems)),
+        words=[pair for part in problems for pair in part.entry.words.items()],
+        discussion=[_answered(each) for each in talk],
+        code=[(each.title, [MODEL[function.name] for function in each.functions]) for each in exercises],
         paper=paper,
         scale=1,
     )
 
 
-def _parts_to_show(assignment: Assignment) -> list[Part]:
-    """What every student answers on paper, with each predictor's hand problem only once."""
-    parts: list[Part] = []
-    for part in assignment.parts:
-        entry = part.entry
-        is_repeat = part.plan and any(each.plan and each.predictor is part.predictor for each in parts)
-        if not (is_repeat or entry.help == "worked" or entry.exercise or entry.extension):
-            parts.append(replace(part, entry=entry.changed(title="", story="")) if part.plan else part)
-    return parts
+def _textbook_problems(assignment: Assignment) -> dict[Part, Problem]:
+    """What a student with no accommodations answers on paper, under the same numbers."""
+    parts = [
+        replace(part, entry=part.entry.changed(title="", story="")) if part.plan else part
+        for part in assignment.parts
+        if not (part.entry.help == "worked" or part.entry.extension)
+    ]
+    [sheet] = Dealer(replace(assignment, parts=tuple(parts)), "guide", textbook=True).deal([frozenset()])
+    return {part: problem for part, problem in zip(parts, sheet.problems, strict=True) if not problem.is_code}
+
+
+def _boards(problems: dict[Part, Problem]) -> Iterator[Board]:
+    """Each predictor's hand problem goes on the board only once."""
+    worked = set()
+    for part, problem in problems.items():
+        if part.entry.design:
+            yield Board(problem, "", list(_blocks(part, problem)), [])
+        elif part.predictor and (part.predictor, part.entry.lab) not in worked:
+            worked.add((part.predictor, part.entry.lab))
+            spec = part.predictor.spec
+            point = (spec.lab.point if spec.lab and part.entry.lab else "") or spec.point
+            yield Board(problem, point, list(_blocks(part, problem)), list(_slips(part, problem)))
+
+
+def _blocks(part: Part, problem: Problem) -> Iterator[Block]:
+    yield from Measures().panels(problem.tables, problem.charts)
+    for block in solution_blocks(problem.model_copy(update={"tables": (), "charts": ()})):
+        yield _answered(block.question) if isinstance(block, Answered) else block
+    lab = part.predictor.spec.lab if part.predictor and part.entry.lab else None
+    if lab and lab.kind == "rates" and any(question.sketch for question in problem.questions):
+        steps = [[stride**update for update in (1, 2, 3)] for stride in _STRIDES.values()]
+        yield Figure(valleys_picture(list(_STRIDES), STANDARD, steps))
+
+
+def _answered(question: Question) -> Answered:
+    """A choice goes without its letter, which differs from sheet to sheet."""
+    right = next((choice.text for choice in question.choices if choice.letter == question.answer), None)
+    return Answered(question, right or question.model_answer, 0)
 
 
 def _slips(part: Part, problem: Problem) -> Iterator[Slip]:

@@ -102,8 +102,8 @@ def _described(curve: Curve) -> str:
     return f"{curve.label}: {'; '.join(f'{_number(y)} at {_number(x)}' for x, y in points)}."
 
 
-def valleys_picture(captions: Sequence[str], sizes: Sizes) -> Picture:
-    """An empty valley for each caption, with a dot where the steps start."""
+def valleys_picture(captions: Sequence[str], sizes: Sizes, steps: Sequence[Sequence[float]] = ()) -> Picture:
+    """A valley for each caption, empty unless it has steps: each error as a share of the error at the start."""
     in_a_row = min(len(captions), 4 if sizes.scale == 1 else 2)
     width = min(sizes.page_width / in_a_row, 200)
     lines = max(len(wrapped(caption, sizes.name, width - 8)) for caption in captions)
@@ -111,19 +111,27 @@ def valleys_picture(captions: Sequence[str], sizes: Sizes) -> Picture:
     marks = (
         mark
         for index, caption in enumerate(captions)
-        for mark in _valley(caption, Rect(index % in_a_row * width, index // in_a_row * height, width, 84), sizes)
+        for mark in _valley(
+            caption,
+            Rect(index % in_a_row * width, index // in_a_row * height, width, 84),
+            sizes,
+            steps[index] if steps else (),
+        )
     )
-    alt = f"Empty valleys to draw steps in, each with a starting dot partway up its left side: {'; '.join(captions)}."
+    what = "Valleys with steps drawn in them" if steps else "Empty valleys to draw steps in"
+    alt = f"{what}, each with a starting dot partway up its left side: {'; '.join(captions)}."
     return Picture.of(sizes.page_width, height * ceil(len(captions) / in_a_row), marks, alt)
 
 
-def _valley(caption: str, room: Rect, sizes: Sizes) -> Iterator[Line | Box | Text]:
+def _valley(caption: str, room: Rect, sizes: Sizes, steps: Sequence[float]) -> Iterator[Line | Box | Text]:
     def at(side: float) -> Point:
         return room.centre[0] + side * (room.width / 2 - 10), room.bottom - side * side * (room.height - 4)
 
     yield Line(tuple(at(step / 16) for step in range(-16, 17)), 1.1, SOFT)
-    x, y = at(-0.65)
-    yield Box(Rect(x - 1.5, y - 1.5, 3, 3), 1.5, 3)
-    yield Text("start", x + 6, y, sizes.caption, grey=SOFT)
+    landings = tuple(at(-0.55 * share) for share in (1, *steps))
+    yield from [Line(landings, 1.3)] if steps else []
+    yield from (Box(Rect(x - 1, y - 1, 2, 2), 1, 2.5) for x, y in landings)
+    x, y = landings[0]
+    yield Text("start", x - 5 - text_width("start", sizes.caption), y + sizes.caption, sizes.caption, grey=SOFT)
     for index, line in enumerate(wrapped(caption, sizes.name, room.width - 8), start=1):
         yield centred(line, room.centre[0], room.bottom + index * (sizes.name + 2), sizes.name, True)

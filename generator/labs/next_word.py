@@ -123,9 +123,12 @@ class NextWord(Kind):
         return replace(shape, inputs=labelled(shape.inputs), layers=(*shape.layers[:-1], last))
 
     def data_tables(self, version: Batch) -> Iterator[Table]:
-        sentences = map(" ".join, self.sentences(version))
-        for table in self.example_tables("All that it has ever read", [("Words", *sentences)]):
-            yield table.model_copy(update={"headings": ("Sentence", *table.headings[1:])})
+        numbered = [(str(at), " ".join(words)) for at, words in enumerate(self.sentences(version), start=1)]
+        half = (len(numbered) + 1) // 2
+        rows = (
+            left + right for left, right in itertools.zip_longest(numbered[:half], numbered[half:], fillvalue=("", ""))
+        )
+        yield Table(title="All that it has ever read", headings=("No.", "Sentence") * 2, rows=tuple(rows))
 
     def code(self, version: Batch) -> dict[str, Any]:
         return {
