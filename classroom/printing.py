@@ -55,6 +55,7 @@ def print_handout(
         new=new,
         paper=record.setting("paper", "letter"),
         class_dir=record.folder,
+        class_notebook=record.setting(f"{handout.assignment}/class_notebook"),
         progress=progress,
     )
     printed = Printed(len(copies), written.files, written.late, written.notes)

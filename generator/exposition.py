@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ..assignments.phrasing import shown_number
-from ..assignments.sheet import Problem, Question, Table, WorkedStep
+from ..assignments.sheet import Problem, Question, Sheet, Table, WorkedStep
 from ..assignments.working import frame, working
 from ..engine.shape import GivenKind, LayerShape, Node
 from .diagrams import STANDARD, Diagram, diagrams_of
@@ -30,6 +30,15 @@ class Round:
     diagram: Diagram | None
     steps: tuple[WorkedStep, ...]  # those that are shown or asked
     on_diagram: frozenset[str]  # names of givens and steps
+
+
+def on_paper(sheet: Sheet) -> list[Problem]:
+    """Code exercises are in the notebook alone."""
+    return [problem for problem in sheet.problems if not problem.is_code]
+
+
+def points_on_paper(sheet: Sheet) -> int:
+    return sum(question.points for problem in on_paper(sheet) for question in problem.questions)
 
 
 def rounds_of(problem: Problem, sizes: Sizes = STANDARD) -> list[Round]:

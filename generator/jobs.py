@@ -14,15 +14,16 @@ from ..templates import period_name
 from .copies import PAPER_SIZES, Copy, Paper
 from .files import write_file
 from .guide import guide
-from .notebooks import notebook
+from .notebooks import class_notebook, notebook
 from .pdf import Part, Pdf, Press
 from .pdf.pango import has_pango, pango_advice
 from .printing.keys import alike, key_parts
+from .printing.slips import slip_pages
 from .printing.solutions import solution
 from .printing.worksheets import worksheet
 from .scannable import layout_of
 
-Kind = Literal["worksheets", "solutions", "key", "key data", "notebook", "guide", "parts"]
+Kind = Literal["worksheets", "solutions", "key", "key data", "notebook", "class notebook", "slips", "guide", "parts"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Job:
     parts: Sequence[Part] = ()  # pages that the caller has filled in, such as feedback
     title: str = ""  # of those parts
     basis: str = ""  # anything else that the file is made from
+    earlier: bytes = b""  # the file as we last made it, where only its copies have changed since
 
 
 @dataclass
@@ -77,6 +79,8 @@ class Workshop:
             return Made(pdf.content, _notes(pdf, copies))
         if job.kind == "notebook":
             return Made(notebook(copies[0], class_dir))
+        if job.kind == "class notebook":
+            return Made(class_notebook(copies, class_dir, job.earlier))
         if job.kind == "key data":
             key = {copy.student_id: {"code": copy.sheet.code, "answers": copy.sheet.key} for copy in copies}
             return Made(json.dumps(key, indent=1).encode())
@@ -88,6 +92,8 @@ class Workshop:
         layouts = {}
         if job.kind == "key":
             pdf = self.press.pdf(key_parts(copies, paper, class_dir), f"{copies[0].sheet.title}: answer key")
+        elif job.kind == "slips":
+            pdf = self.press.pdf(slip_pages(copies, paper, class_dir), f"{title}: sheet codes")
         elif job.kind == "solutions":
             pdf = self.press.pdf((solution(each, paper, class_dir) for each in alike(copies)), f"{title}: solutions")
         else:

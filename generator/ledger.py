@@ -13,11 +13,12 @@ from .copies import Paper
 from .files import write_file
 from .jobs import Job, Made
 
-_OUTPUT_FOLDERS = ("print", "notebooks", "teacher")
+OUTPUT_FOLDERS = ("print", "notebooks", "class-notebook", "teacher")
 
 
 class Entry(BaseModel):
     sources: str = ""  # a digest
+    setting: str = ""  # a digest of all but the copies
     stamp: str = ""  # of the file as we left it
     notes: list[str] = []
     layouts: dict[str, PrintedLayout] = {}
@@ -43,7 +44,8 @@ class Ledger:
             self.entries = _ENTRIES.validate_json(self._file.read_bytes())
         makers = [*FOLDER.rglob("*.*"), *Path(__file__).parent.rglob("*.py")]
         makers += (class_dir / "templates").rglob("*") if class_dir else ()
-        self._setting = f"{paper} {sorted(f'{file.name} {_stamp(file)}' for file in makers if file.suffix != '.pyc')}"
+        stamps = sorted(f"{file.name} {_stamp(file)}" for file in makers if file.suffix != ".pyc")
+        self._setting = hashlib.sha256(ascii((paper, stamps)).encode()).hexdigest()[:16]
         self._digests: dict[str, bytes] = {}
 
     def _sources(self, job: Job) -> str:
@@ -62,6 +64,12 @@ class Ledger:
             return False
         return (entry.stamp, entry.sources) == (_stamp(self._folder / job.file), self._sources(job))
 
+    def earlier(self, file: PurePosixPath) -> bytes:
+        """The file, if it is as we left it and would be made in the same way today."""
+        entry = self.entries.get(str(file), Entry())
+        is_sound = (entry.stamp, entry.setting) == (_stamp(self._folder / file), self._setting)
+        return (self._folder / file).read_bytes() if is_sound else b""
+
     def expect(self, jobs: Iterable[Job]) -> None:
         """Before they are written, so that a run that is cut short leaves no file that is not known as ours."""
         self.entries.update({str(job.file): Entry() for job in jobs})
@@ -70,7 +78,7 @@ class Ledger:
     def note(self, job: Job, made: Made) -> None:
         stamp = _stamp(self._folder / job.file)
         self.entries[str(job.file)] = Entry(
-            sources=self._sources(job), stamp=stamp, notes=made.notes, layouts=made.layouts
+            sources=self._sources(job), setting=self._setting, stamp=stamp, notes=made.notes, layouts=made.layouts
         )
 
     def remove_all_but(self, jobs: Iterable[Job]) -> list[str]:
@@ -79,7 +87,7 @@ class Ledger:
         for name in sorted(self.entries.keys() - {str(job.file) for job in jobs}):
             file = self._folder / PurePosixPath(name)
             try:
-                if any(file.resolve().is_relative_to((self._folder / each).resolve()) for each in _OUTPUT_FOLDERS):
+                if any(file.resolve().is_relative_to((self._folder / each).resolve()) for each in OUTPUT_FOLDERS):
                     file.unlink(missing_ok=True)
                 del self.entries[name]
             except OSError as error:

@@ -1,7 +1,8 @@
 """Every file for one assignment.
 
-print/period-1.pdf      notebooks/ID.ipynb      teacher/key.pdf, key.json, guide.pdf
-print/late/NAME.pdf                             teacher/solutions-period-1.pdf
+print/period-1.pdf          notebooks/ID.ipynb           teacher/key.pdf, key.json, guide.pdf
+print/late/NAME.pdf         class-notebook/NAME.ipynb    teacher/solutions-period-1.pdf
+print/slips/period-1.pdf
 """
 
 import re
@@ -18,9 +19,9 @@ from .files import distinct_stems, file_stem, period_stem
 from .guide import guide_stamp
 from .helpers import make_all
 from .jobs import Job, Workshop
-from .ledger import Ledger
+from .ledger import OUTPUT_FOLDERS, Ledger
 
-_PRINT, _NOTEBOOKS, _TEACHER = map(PurePosixPath, ("print", "notebooks", "teacher"))
+_PRINT, _NOTEBOOKS, _CLASS_NOTEBOOK, _TEACHER = map(PurePosixPath, OUTPUT_FOLDERS)
 
 
 @dataclass
@@ -38,12 +39,14 @@ def write_outputs(
     new: Collection[str] = (),
     paper: Paper = "letter",
     class_dir: Path | None = None,
+    class_notebook: bool | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Written:
     """Bring the folder up to date with `copies`: all the current ones, in printing order, with distinct student ids.
 
     `new` holds the codes of the sheets that were just issued. Files that would not change are left alone, and files
-    that an earlier call made for copies that are no longer there are deleted.
+    that an earlier call made for copies that are no longer there are deleted. There is a notebook for the whole
+    class where `class_notebook` asks for one, and by default for all but an assessment.
     """
     ledger = Ledger(folder, paper, class_dir)
     periods: dict[str, list[Copy]] = {period: [] for period in sorted({copy.period for copy in copies}, key=_natural)}
@@ -51,6 +54,8 @@ def write_outputs(
         periods[copy.period].append(copy)
     late = _late_jobs(periods.values(), set(new), ledger)
     jobs = [*late, *_class_jobs(periods), *_guide_jobs(copies[0].sheet, class_dir)] if copies else []
+    if copies and (copies[0].sheet.purpose != "assessment" if class_notebook is None else class_notebook):
+        jobs += _class_notebook_jobs(folder.name, periods, ledger)
     due = [job for job in jobs if not ledger.is_current(job)]
     written = Written(notes=ledger.remove_all_but(jobs))
     ledger.expect(due)
@@ -98,6 +103,16 @@ def _guide_jobs(sheet: Sheet, class_dir: Path | None) -> list[Job]:
         basis = guide_stamp(sheet.assignment, class_dir)
     job = Job("guide", _TEACHER / "guide.pdf", title=sheet.assignment, basis=basis)
     return [] if sheet.purpose == "practice" else [job]
+
+
+def _class_notebook_jobs(name: str, periods: dict[str, list[Copy]], ledger: Ledger) -> list[Job]:
+    file, everyone = _CLASS_NOTEBOOK / f"{name}.ipynb", [copy for copies in periods.values() for copy in copies]
+    stems = distinct_stems(period_stem(period, without="slips") for period in periods)
+    slips = zip(stems, periods.values(), strict=True)
+    return [
+        *(Job("slips", _PRINT / "slips" / f"{stem}.pdf", copies) for stem, copies in slips),
+        Job("class notebook", file, everyone, earlier=ledger.earlier(file)),
+    ]
 
 
 def _class_jobs(periods: dict[str, list[Copy]]) -> list[Job]:

@@ -34,7 +34,7 @@ def diagrams_of(problem: Problem, sizes: Sizes = STANDARD) -> tuple[Diagram, ...
     if has_numbers(problem) and max(map(len, problem.shape.columns)) <= MOST_LABELLED_NODES:
         for detail in get_args(Detail):
             diagrams = tuple(
-                _Drawing(columns_of(problem, number, detail), sizes).diagram(round_label(problem, number), number == 1)
+                lay_out(columns_of(problem, number, detail), sizes, round_label(problem, number), number == 1)
                 for number in numbers
             )
             widest = sizes.page_width * sizes.most_shrinking
@@ -42,10 +42,14 @@ def diagrams_of(problem: Problem, sizes: Sizes = STANDARD) -> tuple[Diagram, ...
                 return diagrams
     rounds = [columns_of(problem, number, "givens") for number in numbers]
     texts = (line for number in numbers for line in describe(rounds[number - 1], round_label(problem, number)))
-    plain = _Drawing(tuple(map(_without_numbers, rounds[0])), sizes).diagram("", True)
+    plain = lay_out(tuple(map(_without_numbers, rounds[0])), sizes)
     return (
         replace(plain, description=tuple(texts) if has_numbers(problem) else describe_shape(rounds[0]), plain=True),
     )
+
+
+def lay_out(columns: tuple[Column, ...], sizes: Sizes = STANDARD, title: str = "", headed: bool = True) -> Diagram:
+    return _Drawing(columns, sizes).diagram(title, headed)
 
 
 def _without_numbers(column: Column) -> Column:

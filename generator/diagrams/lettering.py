@@ -23,11 +23,11 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return size * (font(_MEASURED_AT, bold).getlength(narrow) / _MEASURED_AT + len(text) - len(narrow))
 
 
-def wrapped(text: str, size: float, width: float) -> tuple[str, ...]:
-    """Bold text broken at spaces; a word wider than `width` gets a line to itself."""
+def wrapped(text: str, size: float, width: float, bold: bool = True) -> tuple[str, ...]:
+    """Text broken at spaces; a word wider than `width` gets a line to itself."""
     lines: list[str] = []
     for word in text.split():
-        if lines and text_width(f"{lines[-1]} {word}", size, True) <= width:
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

@@ -19,6 +19,7 @@ from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher
 
 from ...templates import FOLDER, FONTS
+from .growing import fill_page
 from .parts import Part
 from .survey import POINTS_PER_PIXEL, Survey
 from .typesetting import Line, set_lines
@@ -123,6 +124,8 @@ class Layouts:
         source = HTML(string=html, base_url=f"{(self._own / 'print').as_uri()}/", url_fetcher=self._fetcher)
         document = source.render(font_config=self._fonts, stylesheets=[self._css], cache=images)
         pages = document.pages[:-1] if two_sided else document.pages
+        for page in pages if "data-grows" in html else ():
+            fill_page(page)
         return Layout(next(self._serials), pages, Survey(pages), document.metadata.lang or "en")
 
 

@@ -109,7 +109,7 @@ class Writing:
 @dataclass(frozen=True)
 class Room:
     kind: ClassVar[str] = "room"
-    height: float
+    height: float  # at the least: it grows into what is left of its page. With 0, it appears only where it can.
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ..copies import Copy, Paper
 from ..diagrams import STANDARD, Picture, Rect
 from ..diagrams.lettering import text_width
 from ..diagrams.picture import FAINT, SOFT, Box, Line, Text, centred
+from ..exposition import points_on_paper
 from ..pdf import Part, part
 
 _ROW, _GAP = 23, 5
@@ -42,7 +43,9 @@ def key_parts(copies: Sequence[Copy], paper: Paper, class_dir: Path | None = Non
         for start in range(0, len(groups), _SHEETS_IN_A_PART):
             some = groups[start : start + _SHEETS_IN_A_PART]
             sheets = [each[0].sheet for each in some]
-            entries = [(*whose(each), sheet, _strip(sheet)) for each, sheet in zip(some, sheets, strict=True)]
+            entries = [
+                (*whose(each), points_on_paper(sheet), _strip(sheet)) for each, sheet in zip(some, sheets, strict=True)
+            ]
             context = {"sheet": sheets[0], "period": period, "entries": entries, "written": _written(sheets)}
             yield replace(part("print/key.html", class_dir, paper=paper, **context), bookmark="" if start else period)
 

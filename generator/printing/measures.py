@@ -1,32 +1,29 @@
 """How much room things take on a page, judged before it is laid out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from ...assignments.sheet import Chart, Sheet, Table
-from ..copies import PAPER_SIZES, Paper
 from ..diagrams import LARGE, STANDARD
 from ..diagrams.charts import chart_picture
 from ..diagrams.geometry import Sizes
 from ..diagrams.lettering import text_width, wrapped
 from ..exposition import Working
-from . import blocks
 from .blocks import Panel, Panels, Workings
 
 _GUTTER = 12
+_MOST_STRETCH = 2.2
 
 
 @dataclass(frozen=True)
 class Measures:
     sizes: Sizes = STANDARD
     type_size: float = 10.5  # as in base.css
-    page_height: float = 702  # between the margins of worksheet.css
 
     @classmethod
-    def of(cls, sheet: Sheet, paper: Paper) -> "Measures":
-        height = PAPER_SIZES[paper][1] - 90 - 38 * sheet.large_print - 44 * sheet.scan
-        return cls(LARGE, 18, height) if sheet.large_print else cls(page_height=height)
+    def of(cls, sheet: Sheet) -> "Measures":
+        return cls(LARGE, 18) if sheet.large_print else cls()
 
     @property
     def width(self) -> float:
@@ -34,7 +31,7 @@ class Measures:
 
     def lines(self, texts: Iterable[str], width: float) -> int:
         """How many lines the longest text takes, at most."""
-        return max(len(wrapped(text, self.type_size, width)) for text in texts)
+        return max(len(wrapped(text, self.type_size, width, bold=False)) for text in texts)
 
     def columns(self, texts: Sequence[str], besides: float) -> int:
         """How many of the texts fit side by side, each with `besides` ems more, in rows of even length."""
@@ -42,34 +39,6 @@ class Measures:
         most = max(1, int((self.width - 3 * self.type_size) // widest))
         rows = ceil(len(texts) / most)
         return ceil(len(texts) / rows)
-
-    def least_height(self, block: blocks.Block) -> float:
-        em, scale = self.type_size, self.sizes.scale
-        match block:
-            case blocks.Figure(picture):
-                return picture.height * scale + em / 2
-            case Workings(lines, columns, to_fill, label_width):
-                return ceil(len(lines) / columns) * em * (1.6 + 1.1 * (not label_width) + 0.6 * to_fill)
-            case blocks.FinalAnswers(_, questions):
-                return 1.7 * em + 36 * (ceil(len(questions) / 2) if scale == 1 else len(questions) * scale)
-            case blocks.Updates(_, rows):
-                return em * (3.4 + 1.8 * len(rows))
-            case Panels(panels):
-                contents = [panel.content for panel in panels]
-                return max(
-                    em * (3 + 1.5 * len(each.rows)) if isinstance(each, Table) else each.height * scale
-                    for each in contents
-                )
-            case blocks.Writing(_, lines, valleys):
-                return em * (1.7 + 1.85 * lines) + (valleys.height * scale if valleys else 0)
-            case blocks.Matching(questions):
-                return em * (2 + 1.8 * len(questions))
-            case blocks.Room(height):
-                return height
-            case blocks.Prompted(_, _, frame):
-                return em * (3 if frame else 2)
-            case _:
-                return 1.7 * em
 
     def workings(self, lines: Sequence[Working], to_fill: bool = False) -> Workings:
         em = self.type_size
@@ -81,34 +50,51 @@ class Measures:
         return Workings(tuple(lines), columns, to_fill, round(label) * beside)
 
     def panels(self, tables: Sequence[Table], charts: Sequence[Chart] = ()) -> list[Panels]:
-        """Rows of tables and charts."""
-        scale, half = self.sizes.scale, (self.width - _GUTTER) / 2
-        wanted: list[tuple[Table | Chart, float]] = [(table, sum(self._column_widths(table))) for table in tables]
-        wanted += [(chart, half if scale == 1 else self.width) for chart in charts]
+        """Rows of tables and charts. A chart takes whatever its row has left."""
+        titles = {table.title for table in tables}
+        wanted: list[tuple[Table | Chart, float]] = [
+            (piece, sum(self._column_widths(piece))) for table in tables for piece in self._narrowed(table)
+        ]
+        for chart in charts:
+            least = (190 + 25 * max(0, len(chart.curves) - 2)) * self.sizes.scale
+            wanted.append((chart.model_copy(update={"title": ""}) if chart.title in titles else chart, least))
         rows: list[list[tuple[Table | Chart, float]]] = []
         for each in wanted:
-            if rows and sum(width + _GUTTER for _, width in rows[-1]) + each[1] <= self.width + 0.01:
+            if rows and sum(width + _GUTTER for _, width in rows[-1]) + each[1] <= self.width:
                 rows[-1].append(each)
             else:
                 rows.append([each])
-        made = []
-        for row in rows:
-            stretch = min(1.6, (self.width - _GUTTER * (len(row) - 1) - 0.5) / sum(width for _, width in row))
-            made.append(Panels(tuple(self._panel(content, round(width * stretch, 1)) for content, width in row)))
-        return made
+        return [Panels(tuple(self._row(row))) for row in rows]
 
-    def _panel(self, content: Table | Chart, width: float) -> Panel:
-        if isinstance(content, Chart):
-            return Panel(chart_picture(content, width / self.sizes.scale, self.sizes), width)
-        widths = self._column_widths(content)
-        return Panel(content, width, tuple(round(100 * each / sum(widths), 1) for each in widths))
+    def _row(self, row: list[tuple[Table | Chart, float]]) -> Iterator[Panel]:
+        room, needed = self.width - _GUTTER * (len(row) - 1) - 0.5, sum(width for _, width in row)
+        charts = sum(isinstance(content, Chart) for content, _ in row)
+        for content, width in row:
+            if isinstance(content, Chart):
+                width = round(width + (room - needed) / charts, 1)
+                yield Panel(chart_picture(content, width / self.sizes.scale, self.sizes), width)
+            else:
+                shares = tuple(round(100 * each / width, 1) for each in self._column_widths(content))
+                yield Panel(content, round(width * (1 if charts else min(_MOST_STRETCH, room / needed)), 1), shares)
+
+    def _narrowed(self, table: Table) -> Iterator[Table]:
+        """A table that is too wide goes on underneath, with its first column again."""
+        first, *others = self._column_widths(table)
+        most = max(1, int((self.width - first) // max(others, default=1)))
+        columns = ceil(len(others) / ceil(len(others) / most)) if others else 1
+        for start in range(1, len(others) + 1, columns) or (1,):
+            headings, *rows = ((row[0], *row[start : start + columns]) for row in (table.headings, *table.rows))
+            title = table.title if start == 1 else f"{table.title}, continued"
+            yield Table(title=title, headings=headings, rows=tuple(rows))
 
     def _column_widths(self, table: Table) -> list[float]:
-        """In steps, so that classmates' tables are alike."""
-        em = self.type_size
-        step, widths = 2 * em, []
+        """In steps, and the same after the first, so that classmates' tables are alike."""
+        em, widths = self.type_size, []
         for heading, *cells in zip(table.headings, *table.rows, strict=True):
-            lines = [*wrapped(heading, em, 5 * em), *(line for cell in cells for line in wrapped(cell, em, 20 * em))]
-            widest = max([3 * em, *(text_width(line, em, True) for line in lines)])
-            widths.append(step * ceil((widest + em) / step))
-        return widths
+            lines = [line for cell in cells for line in wrapped(cell, em, 12 * em)]
+            widest = max(
+                *(text_width(line, em) for line in ["000", *lines]),
+                *(text_width(line, em, True) for line in ["", *wrapped(heading, em, 5 * em)]),
+            )
+            widths.append(em * ceil(widest / em + 0.65))
+        return [widths[0], *[max(widths[1:], default=0)] * len(widths[1:])]

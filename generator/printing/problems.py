@@ -5,7 +5,6 @@ from itertools import groupby
 
 from ...assignments.phrasing import shown_number
 from ...assignments.sheet import Problem, Question, Sheet, WorkedStep
-from ..copies import Paper
 from ..diagrams import picture_of
 from ..diagrams.charts import valleys_picture
 from ..diagrams.contents import round_label
@@ -31,26 +30,25 @@ _UPDATES = ("adjustment", "new")
 
 
 class ProblemOnPaper:
-    def __init__(self, problem: Problem, sheet: Sheet, paper: Paper) -> None:
-        self.problem, self.sheet, self.measures = problem, sheet, Measures.of(sheet, paper)
+    def __init__(self, problem: Problem, sheet: Sheet) -> None:
+        self.problem, self.sheet, self.measures = problem, sheet, Measures.of(sheet)
         self.asked = {each.step: each for each in problem.questions if each.kind == "number" and each.step}
         self.rounds = rounds_of(problem, self.measures.sizes)
-        self.is_framed = problem.help == "frame" and sheet.purpose != "assessment"
+        self.is_framed = problem.help == "frame"
+        self.gives_hints = problem.help != "bare" or sheet.purpose != "assessment"
 
     def pieces(self) -> list[list[Block]]:
-        """A problem that is taller than a page breaks between pieces: each round, its cells, and each question."""
+        """A problem that is taller than a page breaks between pieces: each round, table and question."""
         problem = self.problem
         pieces: list[list[Block]] = []
         for round in self.rounds:
             pieces.append(list(self._round(round)))
             if round is self.rounds[-1]:
                 pieces += [[panels] for panels in self.measures.panels(problem.tables, problem.charts)]
-                pieces.append(
-                    list(self._shown([step for step in problem.steps if step.kind == "extra" and step.shown]))
-                )
-                pieces.append(list(self._room()))
+                pieces[-1] += self._shown([step for step in problem.steps if step.kind == "extra" and step.shown])
+                pieces[-1] += self._room()
             if self.sheet.scan and (boxed := self._boxed(round)):
-                pieces.append([FinalAnswers(problem.number, boxed)])
+                pieces[-1].append(FinalAnswers(problem.number, boxed))
         placed = {step.name for round in self.rounds for step in round.steps}
         rest = [
             each for each in problem.questions if not each.given and (each.kind != "number" or each.step not in placed)
@@ -60,13 +58,6 @@ class ProblemOnPaper:
             is_matching = choices and len(questions) > 1
             pieces += [[self._matching(questions)]] if is_matching else [[self._question(each)] for each in questions]
         return [piece for piece in pieces if piece]
-
-    def is_tall(self, pieces: list[list[Block]]) -> bool:
-        """Whether it is sure to be taller than a page, so that nothing is gained by starting a fresh one."""
-        measures, problem = self.measures, self.problem
-        lines = 2 + sum(measures.lines([text], measures.width) for text in (problem.story, problem.task))
-        blocks = sum(measures.least_height(block) for piece in pieces for block in piece)
-        return lines * 1.2 * measures.type_size + blocks > measures.page_height
 
     def _boxed(self, round: Round) -> tuple[Question, ...]:
         """The questions that are answered on the round's diagram or in its updates, with no prompt of their own."""
@@ -84,7 +75,7 @@ class ProblemOnPaper:
                 yield from (self._question(question) for question in problem.questions if question.given)
         if round.steps and (round.diagram is None or round.diagram.plain) and round_label(problem, round.number):
             yield Note(round_label(problem, round.number))
-        updates = problem.shape and update_table(problem, problem.shape, round, self.asked)
+        updates = problem.shape and update_table(problem, problem.shape, round, self.asked, self.gives_hints)
         if round.number == 1 and not updates and rate_of(problem) and round.steps:
             yield Note(f"Learning rate: {rate_of(problem)}")
         yield from self._steps([step for step in round.steps if step.kind not in (*_UPDATES, "after")], round)
@@ -101,7 +92,11 @@ class ProblemOnPaper:
         boxed = [step for step in steps if step.name in round.on_diagram and step.name in self.asked]
         if self.is_framed and boxed:
             frames = [framed(self.problem, step, self.asked[step.name].number) for step in boxed]
-            lines = [Working(each.tag, each.label, f"{each.text} {BLANK}", each.length) for each in frames]
+            # In large print the tag says which box it is, and the frames stay on their diagram's page.
+            lines = [
+                Working(each.tag, "" if self.sheet.large_print else each.label, f"{each.text} {BLANK}", each.length)
+                for each in frames
+            ]
             yield self.measures.workings(lines, to_fill=True)
         for step in steps:
             if step.name not in round.on_diagram:
@@ -116,24 +111,26 @@ class ProblemOnPaper:
             yield self.measures.workings([worked(self.problem, step) for step in steps])
 
     def _room(self) -> Iterator[Room]:
-        """Frames and tables have room of their own."""
-        loose = [step for step in self.problem.steps if step.name in self.asked and step.kind not in _UPDATES]
-        height = 0 if self.is_framed or not loose else min(26 + 6 * len(loose), 44 if self.sheet.scan else 66)
-        if self.sheet.extra_space and self.asked:
-            height = 2 * height + 70
-        if height:
-            yield Room(height * self.measures.sizes.scale)
+        """Frames and tables have room of their own, and a lab's questions need little."""
+        steps = (step for step in self.problem.steps if step.name in self.asked)
+        loose = [step for step in steps if step.kind not in (*_UPDATES, "extra")]
+        height = 0 if self.is_framed or not loose else min(33 + 6 * len(loose), 50 if self.sheet.scan else 72)
+        if self.asked:
+            yield Room((2 * height + 70 if self.sheet.extra_space else height) * self.measures.sizes.scale)
 
     def _question(self, question: Question, step: WorkedStep | None = None) -> Block:
         measures = self.measures
         if question.kind == "number":
-            prompt = short_label(self.problem, step) if step and step.label == question.prompt else question.prompt
+            # In large print a question may land on the page after its round's heading.
+            is_under_heading = step and step.label == question.prompt and not self.sheet.large_print
+            prompt = short_label(self.problem, step) if step and is_under_heading else question.prompt
             frame = framed(self.problem, step, "").text if step and self.is_framed else ""
             return Prompted(with_rounding(prompt, question), Entry(question=question), frame)
         if question.kind == "choice":
             texts = [choice.text for choice in question.choices]
             lines = measures.lines(texts, measures.width - 5 * measures.type_size)
-            return Choices(question, measures.columns(texts, 3), lines)
+            columns = measures.columns(texts, 3)
+            return Choices(question, 1 if len(texts) % columns else columns, lines)
         if question.sketch:
             return Writing(question, 0, valleys_picture(question.sketch, measures.sizes))
         return Writing(question, (len(question.rubric) + 1) * (1 + self.sheet.extra_space), None)

@@ -9,7 +9,7 @@ from ...engine.numbers import printed
 from ..copies import Copy, Paper
 from ..diagrams import picture_of
 from ..diagrams.contents import round_label
-from ..exposition import given_tables, rounds_of, worked
+from ..exposition import given_tables, points_on_paper, rounds_of, worked
 from ..pdf import Part, part
 from .blocks import Answered, Block, Entry, Figure, Note, Prompted
 from .keys import whose
@@ -22,7 +22,10 @@ def solution(copies: Sequence[Copy], paper: Paper, class_dir: Path | None = None
     """`copies` share their problems."""
     name, codes = whose(copies)
     context = {"sheet": copies[0].sheet, "name": name, "codes": codes, "paper": paper, "blocks_of": solution_blocks}
-    return replace(part("print/solution.html", class_dir, scale=1, **context), bookmark=name)
+    return replace(
+        part("print/solution.html", class_dir, scale=1, points=points_on_paper(copies[0].sheet), **context),
+        bookmark=name,
+    )
 
 
 def solution_blocks(problem: Problem) -> Iterator[Block]:

@@ -7,7 +7,9 @@ from ..exposition import Round, rate_of
 from .blocks import Entry, UpdateRow, Updates
 
 
-def update_table(problem: Problem, shape: Shape, round: Round, asked: dict[str, Question]) -> Updates | None:
+def update_table(
+    problem: Problem, shape: Shape, round: Round, asked: dict[str, Question], hints: bool
+) -> Updates | None:
     """Only givens and shown steps are printed: the rest is the student's to carry over or work out."""
     known = {**problem.givens, **{step.name: step.value for step in problem.steps if step.shown}}
 
@@ -19,10 +21,11 @@ def update_table(problem: Problem, shape: Shape, round: Round, asked: dict[str, 
 
     def row(node: str, source: str) -> UpdateRow:
         is_bias = source == BIAS
+        incoming = Entry("1") if is_bias else carried(shape.name("value", source, round=round.number))
         return UpdateRow(
             f"Bias of {shape.label(node)}" if is_bias else f"{shape.label(source)} → {shape.label(node)}",
-            Entry("1") if is_bias else carried(shape.name("value", source, round=round.number)),
-            carried(shape.name("error", node, round=round.number)),
+            incoming if hints else Entry(),
+            carried(shape.name("error", node, round=round.number)) if hints else Entry(),
             result(shape.name("adjustment", node, source, round.number)),
             carried(shape.name("bias", node) if is_bias else shape.name("weight", node, source)),
             result(shape.name("new", node, source, round.number)),

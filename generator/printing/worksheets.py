@@ -6,6 +6,7 @@ from pathlib import Path
 from ...assignments.sheet import Problem, Sheet
 from .. import scannable
 from ..copies import PAPER_SIZES, Copy, Paper
+from ..exposition import on_paper
 from ..pdf import Part, part
 from .measures import Measures
 from .problems import ProblemOnPaper
@@ -28,7 +29,7 @@ class Section:
 
 def sections_of(sheet: Sheet) -> list[Section]:
     sections: list[Section] = []
-    for problem in sheet.problems:
+    for problem in on_paper(sheet):
         if problem.section or not sections:
             sections.append(Section(problem.section, []))
         sections[-1].problems.append(problem)
@@ -43,10 +44,10 @@ def worksheet(copy: Copy, paper: Paper, class_dir: Path | None = None) -> Part:
         copy=copy,
         sheet=sheet,
         paper=paper,
-        scale=Measures.of(sheet, paper).sizes.scale,
+        scale=Measures.of(sheet).sizes.scale,
         scannable=scannable,
         sections=sections_of(sheet),
-        on_paper=lambda problem: ProblemOnPaper(problem, sheet, paper),
+        pieces_of=lambda problem: ProblemOnPaper(problem, sheet).pieces(),
     )
     overlay = scannable.overlay(sheet.code, *PAPER_SIZES[paper]) if sheet.scan else None
     return replace(made, bookmark=copy.name or sheet.code, two_sided=True, overlay=overlay)
