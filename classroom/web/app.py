@@ -19,6 +19,7 @@ from .site import Site, close_record
 # Each module has `pages`, its blueprint.
 _MODULES = [
     ".pages.entrance",
+    ".explorer",
 ]
 
 
