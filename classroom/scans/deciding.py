@@ -57,8 +57,8 @@ def confirm(record: Record, typed: Mapping[int, str | None]) -> list[str]:
 
 def _reading(record: Record, id: int) -> tuple[str, str, str]:
     rows = record.run(
-        "SELECT code, question, coalesce(confirmed, text) FROM scan_readings JOIN scan_pages ON scan_page = scan_pages.id "
-        "WHERE scan_readings.id = ? AND finding != 'picture'",
+        "SELECT code, question, coalesce(confirmed, text) FROM scan_readings "
+        "JOIN scan_pages ON scan_page = scan_pages.id WHERE scan_readings.id = ? AND finding != 'picture'",
         id,
     )
     if not rows:

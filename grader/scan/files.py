@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from threading import Lock
 from typing import Any
+from warnings import catch_warnings
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps, ImageSequence
@@ -58,7 +59,7 @@ def open_scan(content: bytes) -> Iterator[Scan]:
             with _PDFIUM:
                 document.close()
         return
-    with _explained():
+    with _explained(), catch_warnings(action="ignore", category=Image.DecompressionBombWarning):  # our limit is lower
         picture = Image.open(BytesIO(content), formats=_FORMATS)
         # The further frames of a phone's JPEG or of a PNG are previews, not pages.
         for count, frame in enumerate(ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture], 1):

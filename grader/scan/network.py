@@ -23,7 +23,7 @@ CHARACTERS = "0123456789-." + EMPTY + UNREADABLE
 SQUEEZED = ("point before", "point after", "minus before")
 
 # (filters, kernel size, stride) of each convolution
-CONVOLUTIONS = ((24, 5, 2), (48, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1))
+CONVOLUTIONS = ((16, 5, 2), (32, 3, 2), (48, 3, 1), (80, 3, 2), (80, 3, 1))
 HIDDEN_NODES = 128
 WEIGHTS_FILE = "reader.npz"
 _BATCH = 32  # small enough for the unfolded windows to stay in the processor's cache

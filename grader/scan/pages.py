@@ -10,9 +10,9 @@ from PIL import Image
 
 from ...assignments.scan_layout import Field, PageLabel, SheetLayout, qr_area
 from .alignment import Alignment, alignments, dark_squares, paper_shade
+from .cut_outs import cut_correction, cut_prose, has_only_rules
 from .files import Page
 from .labels import FoundLabel, find_label
-from .prose import cut_prose, has_only_rules
 from .readings import UNREADABLE, Quality, Reading
 from .rows import PIXELS_PER_POINT, Row, cut_row, read_bubbles, read_numbers
 
@@ -54,12 +54,18 @@ def read_page(
     if fitted is None:
         return PageReading(label, quality=quality, readings=_unread(layouts[label.code][0].on_page(label.page)))
     readings = _read(fitted, quality != "good")
-    pictures = {name: row.picture for name, row in fitted.rows.items()}
-    for name in fitted.fields.keys() - fitted.rows.keys():
-        pictures[name] = cut_prose(scan, fitted.alignment, fitted.fields[name].area)
-        if quality == "good" and has_only_rules(pictures[name]):
-            readings[name] = Reading("empty")
-    return PageReading(label, False, quality, readings, {name: _jpeg(each) for name, each in pictures.items()})
+    pictures = {}
+    for name, each in fitted.fields.items():
+        if not each.cells:
+            picture = cut_prose(scan, fitted.alignment, each.area)
+            if quality == "good" and has_only_rules(picture):
+                readings[name] = Reading("empty")
+        elif readings[name].finding == "corrected":
+            picture = cut_correction(scan, fitted.alignment, each.area)
+        else:
+            picture = fitted.rows[name].picture
+        pictures[name] = _jpeg(picture)
+    return PageReading(label, quality=quality, readings=readings, pictures=pictures)
 
 
 def _is_blank(scan: Image.Image, layouts: Mapping[str, Sequence[SheetLayout]]) -> bool:

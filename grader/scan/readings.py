@@ -22,7 +22,8 @@ def counts_over(new: Reading, old: Reading, confirmed: str | None) -> bool:
     if new.finding in ("empty", "unplaced"):
         return old.finding == "unplaced" and confirmed is None
     if old.finding == "empty" or (new.finding == "corrected" and old.finding in ("sure", "unsure")):
-        return confirmed != new.text or new.finding == "corrected"  # the student has written more since
+        # The student has written more since.
+        return confirmed != new.text or new.finding in ("corrected", "picture")
     if confirmed is not None:
         return new.finding == "sure" and new.text not in (confirmed, old.text)
     return not (old.finding == "sure" and new.text == old.text)

@@ -1,4 +1,4 @@
-"""Written answers and drawings. They are cut out for the teacher, and never read."""
+"""Written answers, drawings and corrections. They are cut out for the teacher, and never read."""
 
 import numpy as np
 from PIL import Image
@@ -15,9 +15,18 @@ _DUST = 20
 
 
 def cut_prose(scan: Image.Image, alignment: Alignment, area: Area) -> Image.Image:
-    factor = max(int(alignment.scale / _SCALE), 1)
     around = Area(area.x - _SIDES, area.y - _ABOVE, area.width + 2 * _SIDES, area.height + _ABOVE + _BELOW)
-    return alignment.reduced(factor).cut(scan.reduce(factor) if factor > 1 else scan, around, _SCALE)
+    return _cut(scan, alignment, around)
+
+
+def cut_correction(scan: Image.Image, alignment: Alignment, row: Area) -> Image.Image:
+    """A correction may be written anywhere near its row."""
+    return _cut(scan, alignment, row._replace(width=row.width + 2 * _SIDES).grown(_SIDES, _BELOW))
+
+
+def _cut(scan: Image.Image, alignment: Alignment, area: Area) -> Image.Image:
+    factor = max(int(alignment.scale / _SCALE), 1)
+    return alignment.reduced(factor).cut(scan.reduce(factor) if factor > 1 else scan, area, _SCALE)
 
 
 def has_only_rules(picture: Image.Image) -> bool:
