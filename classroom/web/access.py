@@ -7,11 +7,11 @@ from typing import Literal
 from flask import Blueprint, abort, current_app, g, request, session
 
 from ..people import Student
-from ..record import has_record
+from ..record import has_record, open_record
 from ..record.access_codes import access_code
 from ..record.sheets import IssuedSheet, issued_sheet
 from ..record.students import stored_student
-from .site import record, site
+from .site import Site, record, site
 
 Audience = Literal["teacher", "student", "signed-in", "anyone"]
 
@@ -68,7 +68,18 @@ def sign_in_teacher(secret: str) -> bool:
     return True
 
 
+def cookie_key(of: Site) -> str:
+    """Kept with the class once a student has signed in, so that they stay signed in when the app starts again."""
+    fresh = secrets.token_hex(32)
+    if not has_record(of.folder):
+        return fresh
+    with open_record(of.folder, every_page=False) as opened:
+        return str(opened.setting("cookie_key", fresh))
+
+
 def sign_in_student(id: str) -> None:
+    if record().setting("cookie_key") is None:
+        record().set_setting("cookie_key", current_app.secret_key)
     session.clear()
     session.update(id=id, student=_proof(access_code(record(), id) or ""))
 

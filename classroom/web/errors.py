@@ -1,11 +1,12 @@
 """What a refused or failed request says: what happened, and what to do next."""
 
-from flask import Flask, jsonify, render_template, request
+from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from ...engine.errors import InputError
+from .wording import in_app
 
 _EXPLAINED = {
     400: ("That did not arrive whole", "Go back, reload the page and try again."),
@@ -22,10 +23,15 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(CSRFError, _stale)
     app.register_error_handler(HTTPException, _failed)
+    app.register_error_handler(OSError, _file_fault)
 
 
 def _refused(error: InputError) -> ResponseReturnValue:
-    return _answer(422, "That did not work", str(error))
+    return _answer(422, "That did not work", in_app(str(error)))
+
+
+def _file_fault(error: OSError) -> ResponseReturnValue:
+    return _answer(500, "A file could not be used", f"{error.strerror}. The teacher can mend that. Then try again.")
 
 
 def _stale(error: CSRFError) -> ResponseReturnValue:
@@ -40,6 +46,17 @@ def _failed(error: HTTPException) -> ResponseReturnValue:
 
 
 def _answer(status: int, heading: str, advice: str) -> ResponseReturnValue:
-    if request.accept_mimetypes.best == "application/json":
+    if _is_from_script():
         return jsonify(error=advice), status
     return render_template("web/error.html", status=status, heading=heading, advice=advice), status
+
+
+def redirect_for_script(response: Response) -> Response:
+    """A form that a script sends stays on the screen if it is refused. If not, the script is told where to go."""
+    if response.status_code == 302 and _is_from_script():
+        return jsonify(next=response.location)
+    return response
+
+
+def _is_from_script() -> bool:
+    return request.accept_mimetypes.best == "application/json"

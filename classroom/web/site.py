@@ -1,25 +1,33 @@
 """What one run of the app knows, and the class as a request sees it."""
 
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 
 from flask import current_app, g
 
 from ..record import Record, open_record
+from .jobs import Jobs
+from .marker import Marker
+from .throttle import Throttle
 
 
-@dataclass
 class Site:
-    folder: Path
-    shared: bool = False
-    port: int = 0
-    student_addresses: list[str] = field(default_factory=list)  # the likeliest first
-    teacher_secret: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    def __init__(self, folder: Path, port: int, shared: bool, network: Sequence[str]) -> None:
+        self.folder, self.port, self.shared = folder, port, shared
+        self.student_addresses = [f"http://{address}:{port}" for address in network]  # the likeliest first
+        self.teacher_secret = secrets.token_urlsafe(24)
+        self.throttle = Throttle()
+        self.jobs = Jobs(folder)
+        self.typed_marker, self.notebook_marker = Marker(folder, "typed"), Marker(folder, "notebook")
 
     @property
     def teacher_link(self) -> str:
         return f"http://127.0.0.1:{self.port}/teacher?secret={self.teacher_secret}"
+
+    def close(self) -> None:
+        for each in (self.jobs, self.typed_marker, self.notebook_marker):
+            each.close()
 
 
 def site() -> Site:

@@ -8,7 +8,6 @@ with serving(Classroom.copy(tmp_path, "day1")) as served:
 """
 
 import re
-import threading
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
@@ -80,15 +79,9 @@ class Served:
 @contextmanager
 def serving(room, shared=True):
     """The class on a free loopback port. A script's error in any of its pages fails the test."""
-    server = Server(room.folder, 0, shared)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    served = Served(room, server)
-    try:
+    with Server(room.folder, 0, shared) as server:
+        served = Served(room, server)
         yield served
-    finally:
-        server.stop()
-        thread.join()
     assert served.browser_faults == []
 
 

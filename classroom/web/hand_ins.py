@@ -1,0 +1,89 @@
+"""From a student's receipt to their marks."""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime
+
+from ...assignments.sheet import Sheet
+from ...engine.errors import InputError
+from ...grader.answers import Answers
+from ...grader.notebook import parse_notebook
+from ...grader.typed import read_typed
+from ..people import Clues
+from ..receiving import local_time, problems_of, receive
+from ..record import Record
+from ..record.receipts import Receipt, Way, set_marked, unmarked, work_of
+from ..record.sheets import IssuedSheet, issued_sheet, load_sheet
+from ..school.downloads import Submission
+from .worker import Desk
+
+
+def answers_in(typed: Mapping[str, str], sheet: Sheet) -> Answers:
+    read = {name: read_typed(text, sheet.questions[name]) for name, text in typed.items()}
+    return {name: answer for name, answer in read.items() if answer}
+
+
+def typed_work(typed: Mapping[str, str]) -> bytes:
+    return json.dumps(typed, sort_keys=True).encode()
+
+
+def check_notebook(record: Record, issued: IssuedSheet, content: bytes) -> None:
+    """Refuse at once what cannot count here. Otherwise an open sheet would be a way to hand in a closed one.
+
+    A classmate's copy of the same handout is let through, to be held for the teacher.
+    """
+    notebook = parse_notebook(content)
+    if not notebook.codes and not notebook.typed_code:
+        return
+    bears = issued_sheet(record, notebook.codes[0]) if notebook.codes else None
+    is_classmates = bears and bears.handout == issued.handout and bears.student not in (None, issued.student)
+    if not (is_classmates or (bears and bears.code == issued.code)):
+        raise InputError(
+            f"That notebook is not for this sheet, whose code is {issued.code}. "
+            "Check that you chose the right file, and that its sheet_code is as it was."
+        )
+
+
+def mark_hand_ins(desk: Desk, way: Way) -> list[str]:
+    """A worker's task. Cut short, it can be run again. Returns notes for the teacher."""
+    with desk.record() as record:
+        waiting = unmarked(record, way)
+        return _mark_typed(record, waiting) if way == "typed" else _mark_notebooks(desk, record, waiting)
+
+
+def _mark_typed(record: Record, waiting: list[Receipt]) -> list[str]:
+    from ..scoring import add_tries, new_try
+
+    tries = []
+    for receipt in waiting:
+        answers = answers_in(json.loads(work_of(record, receipt)), load_sheet(record, receipt.code))
+        work = new_try(record, receipt.code, answers, "online", "typed in the app", f"receipt {receipt.id}")
+        tries.append(work.model_copy(update={"sent_at": local_time(_sent(receipt))}))
+
+    def finish() -> None:
+        for receipt in waiting:
+            set_marked(record, receipt)
+
+    return add_tries(record, tries, also=finish)
+
+
+def _mark_notebooks(desk: Desk, record: Record, waiting: list[Receipt]) -> list[str]:
+    from ..grading import mark_received
+
+    submissions = {}
+    for receipt in waiting:
+        issued = issued_sheet(record, receipt.code)
+        if issued:  # unless its student has just been erased
+            content, owner = work_of(record, receipt), Clues(id=issued.owner)
+            file = Submission(receipt.file_name, "notebook", content, owner, True, sent_at=_sent(receipt))
+            submissions[receipt] = receive(record, issued.handout, [file]).new
+    notes = mark_received(record, desk.sandbox)
+    with record.transaction():
+        for receipt, ids in submissions.items():
+            set_marked(record, receipt, [each.reason for each in problems_of(record, ids)])
+    return notes
+
+
+def _sent(receipt: Receipt) -> datetime:
+    """Receipts of the same second stay in order, and apart."""
+    return datetime.fromisoformat(receipt.received_at).replace(microsecond=receipt.id % 10**6)
