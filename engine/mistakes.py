@@ -1,5 +1,6 @@
 """The mistakes that we can name. Each is the right passes with one rule swapped, so it fits any network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -370,6 +371,15 @@ _ALL = (
 
 MISTAKES: dict[str, Mistake] = {mistake.name: mistake for mistake in _ALL}
 HAND_MISTAKES: tuple[Mistake, ...] = tuple(mistake for mistake in _ALL if not mistake.code_only)
+
+
+def mistakes_sentence(names: Sequence[str]) -> str:
+    """What to tell a student whose number these mistakes give. Past two, more would only confuse."""
+    named = [MISTAKES[name] for name in names[:2]]
+    if len(named) < 2:
+        return "".join(each.sentence for each in named)
+    advice = " ".join(f"{each.advice[0].upper()}{each.advice[1:]}." for each in named)
+    return f"It looks as if {named[0].sign}, or else {named[1].sign}. {advice}"
 
 
 def mistaken_formulas(shape: Shape, mistake: Mistake | str) -> dict[str, Formula]:

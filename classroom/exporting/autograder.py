@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...assignments.sheet import Question
+from ...engine.mistakes import mistakes_sentence
 from ...grader.diagnosis import likeliest_mistakes
 from ...grader.marks import Mark
 from ...grader.sandbox import Sandbox
-from ..feedback.view import _sentence as mistakes_sentence
 from ..grading import grade, held_problems
 from ..people import Clues
 from ..record import RECORD_NAME, Record, open_record

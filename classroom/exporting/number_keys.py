@@ -4,13 +4,13 @@ from collections import defaultdict
 from fractions import Fraction
 
 from ...assignments.sheet import Problem, Question
+from ...engine.mistakes import mistakes_sentence
 from ...engine.numbers import decimal_places, decimal_text, round_half_up
 from ...generator.exports.quiz import NumberKey
 from ...grader.answers import Answer, Answers
 from ...grader.diagnosis import Diagnosis
 from ...grader.follow_through import FollowThrough
 from ...grader.trace import Trace, exact
-from ..feedback.view import _sentence as mistakes_sentence
 
 _LONGEST_WRONG_PLACES = 8
 _CARRIED = "This may follow from an earlier step. "

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from ...assignments.phrasing import shown_number
 from ...assignments.sheet import Problem, Question
-from ...engine.mistakes import MISTAKES
+from ...engine.mistakes import mistakes_sentence
 from ...generator.diagrams import Picture
 from ...grader.answers import Answer
 from ...grader.closeness import agrees
@@ -139,14 +139,6 @@ def _as_written(answer: Answer) -> str:
     return shorten(answer.text, _LONGEST_ANSWER, placeholder="…")
 
 
-def _sentence(mistakes: Sequence[str]) -> str:
-    named = [MISTAKES[name] for name in mistakes[:2]]
-    if len(named) < 2:
-        return "".join(each.sentence for each in named)
-    advice = " ".join(f"{each.advice[0].upper()}{each.advice[1:]}." for each in named)
-    return f"It looks as if {named[0].sign}, or else {named[1].sign}. {advice}"
-
-
 class _ProblemReader:
     def __init__(self, problem: Problem, result: Result) -> None:
         self.result, self.marks, self.answers = result, result.marks, result.answers
@@ -222,7 +214,7 @@ class _ProblemReader:
         note = "" if question.name in self.result.hand_marks else self.marks[question.name].note
         number, prompt = question.number, question.prompt
         if question.kind == "code":
-            return Fix(number, prompt, (), (), f"{_sentence(mistakes)} {note}".strip(), aside=again)
+            return Fix(number, prompt, (), (), f"{mistakes_sentence(mistakes)} {note}".strip(), aside=again)
         if question.kind == "choice":
             texts = {choice.letter: f"{choice.letter}. {choice.text}" for choice in question.choices}
             chosen = texts.get(answer.text) or _as_written(answer) if answer else "left blank"
@@ -239,7 +231,9 @@ class _ProblemReader:
         else:
             theirs = (f"you wrote {self.written[question.name]}",)
             sentence = (
-                _sentence(mistakes) or note or (_NO_MATCH if step else "Read the question and its numbers again.")
+                mistakes_sentence(mistakes)
+                or note
+                or (_NO_MATCH if step else "Read the question and its numbers again.")
             )
         return Fix(
             number, prompt, shown.theirs or theirs, shown.right or key, sentence, bool(step), " ".join(asides).strip()
@@ -252,5 +246,5 @@ class _ProblemReader:
                 # Points that were given without the rubric do not say which of its lines were met.
                 by_rubric = by_hand.rubric or not by_hand.points
                 lines = tuple((line, at in by_hand.rubric) for at, line in enumerate(question.rubric, 1) if by_rubric)
-                if by_hand.comment or lines:
+                if by_hand.comment or not all(is_met for _, is_met in lines):
                     yield Remark(question.number, by_hand.comment, lines)
