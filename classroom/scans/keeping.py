@@ -1,9 +1,12 @@
 """Scanned pages are kept as files, one to a page, so that the record stays small and one student's can be erased."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
+from ..people import Clues
 from ..record import Record
+from ..school.downloads import Submission
 
 FOLDER = "scans"
 _KEPT = "page-"
@@ -16,6 +19,13 @@ def file_name(content: bytes, suffix: str) -> str:
 
 def kept_path(record: Record, name: str) -> Path:
     return record.folder / FOLDER / name
+
+
+def kept_scans(record: Record, handout: str) -> Iterator[Submission]:
+    """Each page that has its place, as a file to grade again."""
+    for file, origin in record.run("SELECT file, origin FROM scan_pages WHERE handout = ? AND state = 'read'", handout):
+        if (path := kept_path(record, file)).is_file():
+            yield Submission(origin, "scan", path.read_bytes(), Clues())
 
 
 def sweep(record: Record) -> None:

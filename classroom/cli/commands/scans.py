@@ -25,7 +25,7 @@ def scans(
     as_json: AsJson = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """List the scanned answers and pages that wait for you, with their pictures."""
+    """List the scanned answers and pages that wait for you."""
     from ...record import open_record
     from ...scans.contact_sheet import write_contact_sheet
     from ...scans.review import GROUPS, WAITING, review
@@ -68,7 +68,10 @@ def confirm(
     ],
     folder: ClassFolder = HERE,
 ) -> None:
-    """Say what is written in scanned answers, by the numbers that `handprop scans` gives them."""
+    """Say what is written in scanned answers.
+
+    Name them by the numbers that `handprop scans` gives them.
+    """
     from ...record import open_record
     from ...scans import deciding
 
@@ -92,7 +95,10 @@ def place(
     discard: Annotated[bool, typer.Option("--discard", help="Count it for nobody.")] = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Say whose page a scanned page is. With no student, it goes where its own code says."""
+    """Say whose page a scanned page is.
+
+    With no student, it goes where its own code says.
+    """
     from ....assignments.scan_layout import PageLabel
     from ...judging import find_sheet
     from ...record import open_record
@@ -113,7 +119,10 @@ def no_page(
     undo: Undo = False,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Say that a page missing from a scan was never handed in, so that its questions are blank."""
+    """Say that a missing page was never handed in.
+
+    Its questions count as blank, until a scan of it turns up.
+    """
     from ....assignments.scan_layout import PageLabel
     from ...judging import find_sheet
     from ...record import open_record
