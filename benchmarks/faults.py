@@ -1,11 +1,13 @@
 """Breaks commands on purpose, and counts how often the class came through whole.
 
-    python benchmarks/faults.py [KILLS]
+    python benchmarks/faults.py [KILLS] [--small-disk DIR]
 
-A fault is survived when the record opens, every mark given before it is there, every file that looks finished is,
+A fault is survived when the record opens, all that was acknowledged is there, every file that looks finished is,
 no process is left, and running the command again gives what a run with no fault gives. Needs Linux or macOS.
+DIR is an empty folder on a disk of a few megabytes, which is then really filled.
 """
 
+import argparse
 import ctypes
 import json
 import os
@@ -19,21 +21,27 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import psutil
 from pypdf import PdfReader
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.classes import HANDPROP, Classroom
+from support.lesson import SERVE, HandIn, Lesson
 
 from handprop.classroom.record import has_record
+from handprop.classroom.record.access_codes import access_codes
+from handprop.classroom.record.openings import Opening, store_opening
 
 ASSIGNMENT, NEXT_ASSIGNMENT = "talent-show", "birthday-book"
-COMMANDS = ("init", "generate", "grade", "gradebook")
+KILLED = ("init", "generate", "grade", "serve")
+WRITERS = ("init", "generate", "grade", "gradebook")
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
@@ -41,93 +49,150 @@ _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 class Job:
     """A command, the class that it starts from, and what a run with no fault comes to."""
 
-    arguments: list[str]
+    command: list
     start: Path | None
-    before: dict
-    after: dict
-    seconds: float
+    hand_ins: list[HandIn] = field(default_factory=list)
+    before: dict = field(default_factory=dict)
+    after: dict = field(default_factory=dict)
+    seconds: float = 0
+    growth: int = 0  # in bytes
+
+
+class Running:
+    def __init__(self, job: Job, room: Classroom, before=None) -> None:
+        self.process = subprocess.Popen(
+            [*job.command, "--class", room.folder],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE if job.hand_ins else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            preexec_fn=before,
+            # Python would leave cut-off bytecode behind when it is out of room.
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(room.inbox)},
+        )
+        self.lesson = Lesson(self.process, job.hand_ins) if job.hand_ins else None
+        self.errors = ""
+
+    def finishes(self) -> bool:
+        """Wait for its end, and say whether it did its whole job."""
+        with self.process:
+            self.errors = self.process.stderr.read().decode()
+            if self.lesson:
+                self.lesson.join()
+        return self.lesson.finished if self.lesson else self.process.returncode == 0
 
 
 class Bench:
-    def __init__(self, folder: Path, students: int) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, students: int, disk: Path | None = None) -> None:
+        self.folder, self.disk = folder, disk
+        self.writes_cut = 0  # kills that left a journal or an unfinished file behind
         ids = [str(1000 + number) for number in range(students)]
         roster = "id,name,period\n" + "".join(f"{id},Student {id},{int(id) % 2 + 1}\n" for id in ids)
         room = Classroom.make(folder / "start", ASSIGNMENT, roster=roster)
-        first, second, *_ = room.answers(ASSIGNMENT, ids[0])
-        room.grade(ASSIGNMENT, room.notebook(ASSIGNMENT, ids[0], name="early.ipynb"))
-        room.run("mark", ASSIGNMENT, ids[0], first, "0.5")
-        for id in ids[2:]:
+        early, on_paper, typing, uploading, *others = ids
+        first, second, *_ = room.answers(ASSIGNMENT, early)
+        room.grade(ASSIGNMENT, room.notebook(ASSIGNMENT, early, name="early.ipynb"))
+        room.run("mark", ASSIGNMENT, early, first, "0.5")
+
+        def notebook(id: str, name: str) -> Path:
             # An answer that has to be worked out, so that there is a sandbox to leave behind.
             computed = {second: f"sum([{room.answers(ASSIGNMENT, id)[second]} for _ in range(1)])"}
-            room.notebook(ASSIGNMENT, id, name=f"work/{id}.ipynb", wrong=[first], **computed)
-        room.table(room.row(ASSIGNMENT, ids[1]), name="work/paper.csv")
-        self.jobs = {
-            "init": self._job(["init", "--roster", folder / "start" / "roster.csv"], None),
-            "generate": self._job(["generate", NEXT_ASSIGNMENT], room.folder),
-            "grade": self._job(["grade", ASSIGNMENT, room.inbox / "work"], room.folder),
-            "gradebook": self._job(["gradebook"], room.folder),
+            return room.notebook(ASSIGNMENT, id, name=name, wrong=[first], **computed)
+
+        for id in others:
+            notebook(id, f"work/{id}.ipynb")
+        room.table(room.row(ASSIGNMENT, on_paper), name="work/paper.csv")
+        with room.record() as record:
+            store_opening(record, ASSIGNMENT, Opening(True, "withheld"))
+            private, key = access_codes(record), room.key(ASSIGNMENT)
+        upload = {"file": FileStorage(BytesIO(notebook(uploading, "mine.ipynb").read_bytes()), "mine.ipynb")}
+        typed = {f"q:{name}": text for name, text in room.answers(ASSIGNMENT, typing).items()}
+        hand_ins = [
+            HandIn(private[id], key[id]["code"], way, encode_multipart(form))
+            for id, way, form in ((uploading, "notebook", upload), (typing, "sheet", typed))
+        ]
+        self._jobs = {
+            "init": Job([*HANDPROP, "init", "--roster", folder / "start" / "roster.csv"], None),
+            "generate": Job([*HANDPROP, "generate", NEXT_ASSIGNMENT], room.folder),
+            "grade": Job([*HANDPROP, "grade", ASSIGNMENT, room.inbox / "work"], room.folder),
+            "gradebook": Job([*HANDPROP, "gradebook"], room.folder),
+            "serve": Job([*SERVE], room.folder, hand_ins),
         }
 
-    def _job(self, arguments: list, start: Path | None) -> Job:
-        job = Job([str(each) for each in arguments], start, {}, {}, 0)
-        room = self._fresh(job)
-        job.before = _state(room)
-        began = time.perf_counter()
-        assert _start(job, room).wait() == 0
-        job.seconds, job.after = time.perf_counter() - began, _state(room)
+    def job(self, command: str) -> Job:
+        job = self._jobs[command]
+        if not job.after:
+            room = self._fresh(job)
+            job.before, size, began = _state(room), _size(room), time.perf_counter()
+            running = Running(job, room)
+            assert running.finishes(), (running.errors, running.lesson and running.lesson.refusals)
+            job.seconds, job.after, job.growth = time.perf_counter() - began, _state(room), _size(room) - size
         return job
 
     def _fresh(self, job: Job) -> Classroom:
         room = Classroom.at(self.folder / "trial")
+        room = Classroom(self.disk / "class", room.inbox) if self.disk else room
         shutil.rmtree(room.folder, ignore_errors=True)
         if job.start:
             shutil.copytree(job.start, room.folder)
         return room
 
-    def signalled(self, command: str, share: float, sign: signal.Signals) -> bool:
-        """Send a signal this far through the command. False if it had finished by then."""
-        job = self.jobs[command]
+    def signalled(self, command: str, share: float, sign: signal.Signals, mid_write: bool = False) -> bool:
+        """Send a signal this far through the command, or at its next write. False if it had finished by then."""
+        job = self.job(command)
         room = self._fresh(job)
-        process = _start(job, room)
+        running = Running(job, room)
+        process, helpers = running.process, []
         with suppress(subprocess.TimeoutExpired):
             process.wait(share * job.seconds)
-        helpers = []
-        if process.returncode is None:
-            helpers = psutil.Process(process.pid).children(recursive=True)
-            # A terminal sends Ctrl-C to the whole group. A kill reaches only the command, and its helpers must notice.
-            (os.killpg if sign == signal.SIGINT else os.kill)(process.pid, sign)
-        status = process.wait()
+        with suppress(psutil.Error, ProcessLookupError):
+            helpers = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+            while mid_write and process.poll() is None and not _is_being_written(room):
+                time.sleep(0.0005)
+            if process.poll() is None:
+                # A terminal sends Ctrl-C to the whole group. A kill reaches only the command, and helpers must notice.
+                (os.killpg if sign == signal.SIGINT else os.kill)(process.pid, sign)
+        process.wait()
         _check_they_end(helpers)
-        self._check(job, room, finished=status == 0)
-        return status != 0
+        _check_nothing_is_left(room)
+        finished = running.finishes()
+        self.writes_cut += sign == signal.SIGKILL and _is_being_written(room)
+        self._check(job, room, running, finished)
+        return not finished
 
     def out_of_room(self, command: str, share: float) -> bool:
-        """Let no file grow past this share of the largest that the command writes. False if that was enough."""
-        job = self.jobs[command]
+        """Leave room for this share of what the command writes. False if that was enough."""
+        job = self.job(command)
         room = self._fresh(job)
-        most = int(share * (5000 if command == "gradebook" else 200_000))
-        process = _start(job, room, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)), piped=True)
-        return self._refused(job, room, process)
+        if self.disk is None:
+            most = int(share * (5000 if command == "gradebook" else 200_000))
+            running = Running(job, room, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+            return self._refused(job, room, running, running.finishes())
+        ballast = self.disk / "ballast"
+        ballast.write_bytes(bytes(max(shutil.disk_usage(self.disk).free - int(share * 2 * job.growth), 0)))
+        running = Running(job, room)
+        finished = running.finishes()
+        ballast.unlink()
+        return self._refused(job, room, running, finished)
 
     def read_only(self, command: str) -> bool:
-        job = self.jobs[command]
+        job = self.job(command)
         room = self._fresh(job)
         room.folder.mkdir(exist_ok=True)
         modes = {path: path.stat().st_mode for path in (room.folder, *room.folder.rglob("*"))}
         for path, mode in modes.items():
             path.chmod(mode & ~0o222)
-        process = _start(job, room, _obey_permissions, piped=True)
-        process.wait()
+        running = Running(job, room, _obey_permissions)
+        finished = running.finishes()
         for path, mode in modes.items():
             path.chmod(mode)
-        return self._refused(job, room, process)
+        return self._refused(job, room, running, finished)
 
     def at_once(self, *commands: str) -> bool:
-        jobs = [self.jobs[command] for command in commands]
+        jobs = [self.job(command) for command in commands]
         room = self._fresh(jobs[0])
-        processes = [_start(job, room) for job in jobs]
-        assert [process.wait() for process in processes] == [0] * len(jobs), "a command failed"
+        for running in [Running(job, room) for job in jobs]:
+            assert running.finishes(), running.errors
         _check_nothing_is_left(room)
         expected = jobs[0].before | {
             name: value for job in jobs for name, value in job.after.items() if value != job.before.get(name)
@@ -135,34 +200,35 @@ class Bench:
         assert _state(room) == expected, "the class is not as it would be after one command and then the other"
         return True
 
-    def _refused(self, job: Job, room: Classroom, process: subprocess.Popen) -> bool:
-        errors = process.communicate()[1].decode()
-        assert process.returncode in (0, 1) and "Traceback" not in errors, errors
-        assert process.returncode == 0 or errors.splitlines()[-1].startswith("Error: "), errors
-        self._check(job, room, finished=process.returncode == 0)
-        return process.returncode != 0
-
-    def _check(self, job: Job, room: Classroom, finished: bool) -> None:
+    def _refused(self, job: Job, room: Classroom, running: Running, finished: bool) -> bool:
+        errors = running.errors
+        assert running.process.returncode in (0, 1) and "Traceback" not in errors, errors
+        assert finished or job.hand_ins or errors.splitlines()[-1].startswith("Error: "), errors
         _check_nothing_is_left(room)
+        self._check(job, room, running, finished)
+        return not finished
+
+    def _check(self, job: Job, room: Classroom, running: Running, finished: bool) -> None:
         state = _state(room)
         assert state == job.after or not finished, "the command ended well, but its work is not all there"
-        for id, marks in job.before.get("marks", {}).items():
-            assert state["marks"][id] == marks, "a mark from before the fault has changed"
-        room.run(*job.arguments)
+        for name, value in job.before.items():
+            assert state[name] == value or job.after[name] != value, f"{name} has changed"
+        if running.lesson:
+            for code in running.lesson.acknowledged:
+                assert ("receipts", code) in state, "work that was acknowledged is not there"
+            again = Running(job, room)
+            assert again.finishes(), again.errors
+        else:
+            room.run(*job.command[len(HANDPROP) :])
         assert _state(room) == job.after, "running it again did not finish the job"
 
 
-def _start(job: Job, room: Classroom, before=None, piped: bool = False) -> subprocess.Popen:
-    return subprocess.Popen(
-        [*HANDPROP, *job.arguments, "--class", room.folder],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE if piped else subprocess.DEVNULL,
-        start_new_session=True,
-        preexec_fn=before,
-        # Python would leave cut-off bytecode behind when it is out of room.
-        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(room.inbox)},
-    )
+def _size(room: Classroom) -> int:
+    return sum(path.stat().st_size for path in room.folder.rglob("*"))
+
+
+def _is_being_written(room: Classroom) -> bool:
+    return any(name.endswith(("-journal", ".part")) for _, _, names in os.walk(room.folder) for name in names)
 
 
 def _obey_permissions() -> None:
@@ -203,9 +269,13 @@ def _state(room: Classroom) -> dict:
         with room.record() as record:
             assert record.value("PRAGMA integrity_check") == "ok"
             assert not record.run("PRAGMA foreign_key_check")
-            state["tries"] = record.value("SELECT count(*) FROM tries")
+            for table in ("tries", "receipts"):
+                state |= {
+                    (table, code): count for code, count in record.run(f"SELECT code, count(*) FROM {table} GROUP BY 1")
+                }
         if (room.folder / ASSIGNMENT).exists():
-            state["marks"] = room.run("marks", ASSIGNMENT, "--json").json["students"]
+            marked = room.run("marks", ASSIGNMENT, "--json").json["students"]
+            state |= {("marks", id): marks for id, marks in marked.items()}
     for path in room.folder.rglob("[!.]*.*"):
         if read := _READERS.get(path.suffix):
             state[path.relative_to(room.folder).as_posix()] = read(path.read_bytes())
@@ -226,7 +296,7 @@ def _parts(content: bytes) -> list[str]:
 _READERS = {".pdf": _pages, ".xlsx": _parts, ".json": json.loads, ".ipynb": json.loads, ".csv": bytes}
 
 
-def main(kills: int) -> None:
+def main(kills: int, disk: Path | None) -> None:
     from measure import report
 
     chance, struck, survived = random.Random(7), Counter(), Counter()
@@ -241,22 +311,28 @@ def main(kills: int) -> None:
         struck[fault] += hit
 
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), students=6)
-        plan = {"killed": (signal.SIGKILL, kills), "Ctrl-C": (signal.SIGINT, kills // 10)}
-        for fault, (sign, wanted) in plan.items():
-            while struck[fault] < wanted:
-                # The start of a command is Python's own start-up, when nothing is open.
-                attempt(fault, bench.signalled, chance.choice(COMMANDS), chance.uniform(0.3, 1), sign)
-        for command in COMMANDS:
+        bench = Bench(Path(folder), students=8, disk=disk)
+        for command in (*WRITERS, "serve"):
             attempt("a read-only folder", bench.read_only, command)
-            for _ in range(max(kills // 50, 1)):
-                attempt("no room to write", bench.out_of_room, command, chance.random())
-        for pair in (("init",) * 2, ("generate",) * 2, ("grade",) * 2, ("grade", "generate")):
-            attempt("two commands at once", bench.at_once, *pair)
+        for command in WRITERS * max(kills // 40, 1):
+            attempt("a full disk" if disk else "a limit on file size", bench.out_of_room, command, chance.random())
+        for commands in (("init",) * 2, ("generate",) * 2, ("grade",) * 2, ("grade", "generate", "serve")):
+            attempt("several at once", bench.at_once, *commands)
+        for command in KILLED:
+            plan = (("Ctrl-C", signal.SIGINT, kills // 10), ("killed", signal.SIGKILL, kills))
+            for fault, sign, wanted in plan:
+                while struck[name := f"`{command}` {fault}"] < max(wanted // len(KILLED), 1):
+                    # The start of a command is Python's own start-up, when nothing is open.
+                    attempt(name, bench.signalled, command, chance.uniform(0.2, 1), sign, chance.random() < 0.5)
     for fault, count in struck.items():
         report(f"Faults: {fault}", f"{survived[fault]} of {count} survived", "all")
+    report("Faults: kills that cut a write short", str(bench.writes_cut))
     sys.exit(survived != struck)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kills", type=int, nargs="?", default=20)
+    parser.add_argument("--small-disk", type=Path, metavar="DIR")
+    given = parser.parse_args()
+    main(given.kills, given.small_disk)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ..grader.sandbox import Sandbox
 from .progress import Progress, unseen_progress
@@ -10,8 +12,10 @@ from .record import Record
 from .record.locks import turn_at
 from .record.sheets import find_handout
 from .record.submissions import held_work, read_again, received
-from .scans.piles import Pile
 from .school.downloads import Refused, Submission
+
+if TYPE_CHECKING:
+    from .scans.piles import Pile
 
 
 @dataclass
@@ -38,25 +42,34 @@ def grade(
     Notebooks that lacked a sandbox are tried again, whether or not they are among the files.
     """
     found, graded = find_handout(record, handout), Graded()
-    pile = Pile(record, found, progress, again)
+
+    @cache
+    def pile() -> "Pile":
+        from .scans.piles import Pile  # slow to import, and most classes scan nothing
+
+        return Pile(record, found, progress, again)
 
     def notebooks_and_tables() -> Iterator[Submission]:
         for file in files:
             if isinstance(file, Refused):
                 graded.problems.append(Problem(file.name, file.reason))
             elif file.kind == "scan":
-                pile.add(file)
+                pile().add(file)
             else:
                 yield file
 
     receipt = receive(record, found.name, notebooks_and_tables(), again=again)
     receipt.new += read_again(record, found.name, everything=False)
-    graded.read += len(set(receipt.new)) + pile.read
-    graded.unchanged += len(receipt.unchanged) + pile.unchanged
+    graded.read, graded.unchanged = len(set(receipt.new)), len(receipt.unchanged)
     graded.notes += mark_received(record, sandbox, progress)
-    pile.finish()
-    graded.notes += pile.notes
-    graded.problems += problems_of(record, receipt.new) + pile.problems
+    graded.problems += problems_of(record, receipt.new)
+    if pile.cache_info().currsize or record.value("SELECT 1 FROM scan_pages LIMIT 1"):
+        scans = pile()
+        scans.finish()
+        graded.read += scans.read
+        graded.unchanged += scans.unchanged
+        graded.notes += scans.notes
+        graded.problems += scans.problems
     graded.problems += held_problems(record, found.assignment)
     return graded
 

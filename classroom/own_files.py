@@ -12,7 +12,9 @@ _OF_A_HANDOUT = ("print", "notebooks", "class-notebook", "feedback", "exports", 
 def without_outputs(record: Record, paths: Iterable[Path], on_note: Callable[[str], None]) -> Iterator[Path]:
     """Given the whole class folder, or a handout's, leave out what we issued: it would be a zero for the absent."""
     home = record.folder.resolve()
-    ours = {home / row["handout"]: _OF_A_HANDOUT for row in record.run("SELECT DISTINCT handout FROM sheets")}
+    ours: dict[Path, tuple[str, ...]] = {
+        home / row["handout"]: _OF_A_HANDOUT for row in record.run("SELECT DISTINCT handout FROM sheets")
+    }
     ours[home] = _OF_THE_CLASS
 
     def inside(path: Path) -> Iterator[Path]:

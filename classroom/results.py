@@ -16,7 +16,7 @@ from .people import Student
 from .record import Record
 from .record.decisions import Counting, HandMark, counting, dropped, hand_marks, is_excused
 from .record.sheets import Handout, IssuedSheet, Slot, find_handout, issued_sheet, load_sheet, sheets_of
-from .record.students import stored_student, students
+from .record.students import leaver_ids, stored_student, students
 from .record.tries import Try, answers_in_order, in_order, stored_marks, stored_tries
 from .wording import counted, listed
 
@@ -134,7 +134,7 @@ def results(record: Record, handout: str) -> list[Result]:
             by_owner[result.id].append(result)
         rule = counting(record, found.assignment)
         roster = students(record, leavers=True)
-        present = {student.id for student in students(record)}
+        present = {student.id for student in roster} - leaver_ids(record)
     owners = dict.fromkeys([*(student.id for student in roster if student.id in by_owner), *by_owner])
     chosen = (_counted(by_owner[owner], rule) for owner in owners)
     return [each for each in chosen if each.handed_in or each.held or each.id in present]
@@ -155,7 +155,7 @@ def sheet_results(record: Record, sheets: Iterable[IssuedSheet]) -> list[Result]
 def without_sheets(record: Record, handout: Handout) -> list[Student]:
     """Those in the class whom `results` leaves out: late students, and those whom no lettered copy has named."""
     have_one = {each.student for each in sheets_of(record, handout)}
-    return [each for each in students(record) if each.id not in have_one and handout.name == handout.assignment]
+    return [each for each in students(record) if each.id not in have_one] if handout.name == handout.assignment else []
 
 
 def unread_notes(found: Iterable[Result], handout: str) -> list[str]:

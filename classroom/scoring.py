@@ -1,7 +1,7 @@
 """Adding tries. A try and the marks that it leads to are saved together, or not at all."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..engine.errors import InputError
@@ -46,10 +46,14 @@ def new_try(
     return Try(code=code, answers=known, source=source, origin=origin, key=key, unseen=unseen(issued, source, known))
 
 
-def unseen(issued: IssuedSheet, source: Source, answers: Answers) -> tuple[str, ...]:
-    """What this way of handing in has no place for: code needs a notebook, and a teacher does not copy out prose."""
-    kinds = () if source == "notebook" else ("code", "written") if source in ("table", "typed") else ("code",)
-    return tuple(slot.name for slot in issued.questions if slot.kind in kinds and slot.name not in answers)
+def unseen(issued: IssuedSheet, source: Source, answers: Answers, columns: Collection[str] = ()) -> tuple[str, ...]:
+    """What this way of handing in has no place for.
+
+    Code needs a notebook, a teacher does not copy out prose, and a form asks only for what it has `columns` for.
+    """
+    kinds = () if source == "notebook" else ("code",) if source in ("online", "scan") else ("code", "written")
+    asked = {*answers, *(columns if source == "form" else ())}
+    return tuple(slot.name for slot in issued.questions if slot.kind in kinds and slot.name not in asked)
 
 
 def add_tries(

@@ -152,7 +152,8 @@ def _work_on(record: Record, held: Held, issued: IssuedSheet, sandbox: Sandbox) 
     intake = Intake()
     if held.work.source != "notebook":
         fitted = new_try(record, issued.code, held.work.answers, held.work.source)
-        changes = {"code": fitted.code, "answers": fitted.answers, "unseen": fitted.unseen}
+        unseen = held.work.unseen if held.work.source == "form" else fitted.unseen
+        changes = {"code": fitted.code, "answers": fitted.answers, "unseen": unseen}
         return held.work.model_copy(update=changes), intake
     (file,) = received(record, held.work.submission)
     notebook = parse_notebook(content_of(record, file.id) or b"")

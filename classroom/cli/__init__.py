@@ -1,6 +1,8 @@
 """The command line. Each module in `commands` adds its commands through `register(app)`."""
 
+import atexit
 import errno
+import gc
 import io
 import pkgutil
 import sys
@@ -53,6 +55,9 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Python looks for garbage all through its imports, and again as it exits: a tenth of a short command's time.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that the console cannot show must not stop a command
@@ -62,6 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         warn(f"Error: {error}")
         sys.exit(1)
     except OSError as error:
+        sys.unraisablehook = lambda _: None  # files that were cut short fail again as Python closes them
         what = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
         warn(f"Error: {what}. {_ADVICE.get(error.errno or 0, '')}".strip())
         sys.exit(1)

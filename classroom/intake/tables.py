@@ -143,7 +143,7 @@ class _Rows:
             late=self.file.late,
             sent_at=local_time(given.row.sent_at),
             received_at=self.file.received_at,
-            unseen=unseen(issued, source, given.answers),
+            unseen=unseen(issued, source, given.answers, given.asked),
         )
 
     def _is_known(self, work: Try, in_table: list[Try], intake: Intake) -> bool:

@@ -10,13 +10,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these faults ar
 
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
-    return benchmark("faults").Bench(tmp_path_factory.mktemp("faults"), students=3)
+    return benchmark("faults").Bench(tmp_path_factory.mktemp("faults"), students=5)
 
 
-@pytest.mark.parametrize("command", ["init", "generate", "grade"])
+@pytest.mark.parametrize("command", ["init", "generate", "grade", "serve"])
 def test_a_kill_loses_nothing(bench, command):
     share = random.Random(command).uniform(0.6, 0.95)
-    while not bench.signalled(command, share, signal.SIGKILL):
+    while not bench.signalled(command, share, signal.SIGKILL, mid_write=True):
         share *= 0.8
 
 
@@ -36,5 +36,5 @@ def test_a_read_only_folder_gets_a_message_and_loses_nothing(bench, command):
     assert bench.read_only(command)
 
 
-def test_one_command_twice_at_once_does_its_work_once(bench):
-    assert bench.at_once("grade", "grade")
+def test_two_commands_and_the_app_at_once_do_their_work_once(bench):
+    assert bench.at_once("grade", "grade", "serve")

@@ -214,6 +214,14 @@ def test_a_form_counts_by_its_timestamps(room):
     assert ([status(marks, ADA, name) for name in (TOP, BOTTOM)], marks["problems"]) == (["right", "wrong"], [])
 
 
+def test_a_form_counts_only_the_written_questions_that_it_asks(room):
+    sent = {"Timestamp": "2027-01-28 10:00:00"}
+    bare = room.table(sent | room.row("day1", ADA), name="bare.csv")
+    asking = room.table(sent | room.row("day1", JOSE, think_middle=""), name="asking.csv")
+    marks = room.grade("day1", bare, asking)["students"]
+    assert marks[ADA]["score"] == marks[ADA]["max"] == marks[JOSE]["max"] - 1
+
+
 def test_paper_and_notebooks_get_the_same_marks(room, tmp_path):
     other = Classroom.copy(tmp_path / "other", "day1")
     slips = {"wrong": [TOP], "blank": ["light_a"]}
