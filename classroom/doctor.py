@@ -61,7 +61,7 @@ def _printing() -> Iterator[Finding]:
 
 def _sandboxes(chosen: SandboxKind | None, on_note: Callable[[str], None]) -> Iterator[Finding]:
     usual: tuple[SandboxKind, ...] = ("native", "wasm") if sys.platform == "linux" else ("wasm",)
-    reasons = []
+    reasons: list[str] = []
     # The portable sandbox is downloaded only where it would be used.
     for kind in (chosen,) if chosen else usual:
         problem = sandbox_report((kind,), on_note)[kind]

@@ -1,4 +1,4 @@
-"""The pytest plugin. Each problem of each sheet is one item, so a fault of ours touches that problem alone."""
+"""The pytest plugin. Each problem, and each check of code, is one item, so a fault of ours touches that item alone."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -39,6 +39,14 @@ class ProblemItem(pytest.Item):
         return {name: mark if any(name in answers for answers in self.tries) else BLANK for name in names}
 
 
+def _marked_apart(sheet: Sheet) -> Iterator[Problem]:
+    for problem in sheet.problems:
+        if problem.is_code:
+            yield from (problem.model_copy(update={"questions": (check,)}) for check in problem.questions)
+        elif problem.questions:
+            yield problem
+
+
 class MarkingPlugin:
     def __init__(self, work: Work, progress: Progress | None = None) -> None:
         self.work, self.progress = work, progress
@@ -53,10 +61,9 @@ class MarkingPlugin:
 
     def _items(self, session: pytest.Session) -> Iterator[pytest.Item]:
         for index, (sheet, tries) in enumerate(self.work):
-            for problem in sheet.problems:
-                if problem.questions:
-                    name = f"{sheet.code}-{problem.number}"
-                    yield ProblemItem.from_parent(session, name=name, index=index, problem=problem, tries=tries)
+            for problem in _marked_apart(sheet):
+                name = f"{sheet.code}-{problem.questions[0].name}"
+                yield ProblemItem.from_parent(session, name=name, index=index, problem=problem, tries=tries)
 
     def pytest_runtest_makereport(self, item: ProblemItem, call: pytest.CallInfo[None]) -> None:
         if call.when != "call":

@@ -81,7 +81,8 @@ def _size(numbers: Array) -> str:
 def positive(random: Generator, *shape: int) -> Array:
     """All different, and none 0 or 1, so that no slip is hidden."""
     hundredths = [each for each in range(20, 290) if each % 100]
-    return random.choice(hundredths, shape, replace=False) / 100
+    numbers: Array = random.choice(hundredths, shape, replace=False) / 100
+    return numbers
 
 
 def signed(random: Generator, *shape: int) -> Array:

@@ -9,7 +9,7 @@ from ..options import SandboxChoice
 def register(app: typer.Typer) -> None:
     @app.command()
     def doctor(sandbox: SandboxChoice = None) -> None:
-        """Check printing, fonts and the sandbox, and say how to mend each."""
+        """Check printing, fonts and the sandbox, with mends."""
         from ...doctor import examine
 
         is_broken = False
