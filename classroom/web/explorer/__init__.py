@@ -1,4 +1,4 @@
-"""The explorer: any predictor's network, one value at a time or training swiftly. All of its arithmetic is done here."""
+"""The explorer: any predictor's network, one value at a time or training swiftly. The browser works nothing out."""
 
 from .routes import pages
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....assignments.labs import Measure
+from ....assignments.sheet import Table
 from ....engine.shape import BIAS, Node, Shape
 
 
@@ -46,6 +47,8 @@ class Exhibit:
     one_by_one: bool = False  # swift mode learns from one example at a time, and counts those
     log_scale: bool = False
     is_words: bool = False
+    tables: tuple[Table, ...] = ()  # a language model's sentences, which its word pairs do not show
+    is_lab: bool = False
     note: str = ""  # what the explorer chose, where the story left it open
 
     @cached_property

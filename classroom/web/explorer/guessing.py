@@ -1,8 +1,9 @@
 """Judging a guess. Nothing is recorded: it is only for the one who guessed."""
 
+from dataclasses import replace
 from fractions import Fraction
 
-from ....assignments.phrasing import shown_number, worked_step
+from ....assignments.phrasing import SKILLS, shown_number, worked_step
 from ....assignments.sheet import Problem
 from ....engine.mistakes import MISTAKES
 from ....engine.numbers import round_half_up
@@ -16,7 +17,7 @@ from .numbers import shown
 from .walk import INNER_KINDS, Walk
 
 # Trying every named mistake on a larger network would hold up the page.
-_MOST_STEPS_DIAGNOSED = 100
+_MOST_STEPS_DIAGNOSED = 80
 _SHORT_PLACES = 4
 
 
@@ -50,16 +51,18 @@ def _as_shown(number: Fraction) -> Fraction:
 
 def _mistake(walk: Walk, step: Step, guess: Fraction) -> str | None:
     """As a sheet's box is diagnosed, with every other step already printed."""
-    if len(steps_of(walk.shape)) > _MOST_STEPS_DIAGNOSED:
+    skill = SKILLS[step.kind]
+    shape = replace(walk.shape, has_targets=skill != "forward", has_rate=skill == "update")
+    if len(steps_of(shape)) > _MOST_STEPS_DIAGNOSED:
         return None
     steps = {
         each.name: worked_step(each, "", str(walk.values[each.name]), each.kind not in INNER_KINDS)
-        for each in steps_of(walk.shape)
+        for each in steps_of(shape)
     }
     question = step_question("guess", steps[step.name])
     problem = Problem(
-        number=None, title="", shape=walk.shape, steps=tuple(steps.values()), questions=(question,),
-        givens={name: str(walk.values[name]) for name in given_names(walk.shape)},
+        number=None, title="", shape=shape, steps=tuple(steps.values()), questions=(question,),
+        givens={name: str(walk.values[name]) for name in given_names(shape)},
     )  # fmt: skip
     diagnosis = Diagnosis(Trace(problem), {question.name: Answer(text="", number=str(guess))}, {})
     return next(iter(diagnosis.explanations(step.name)), None)

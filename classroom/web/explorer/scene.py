@@ -1,37 +1,17 @@
 """The diagram at one moment: the printed layout, with the numbers revealed so far and the lines that are lit."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from math import ceil
 from typing import NamedTuple
 
-from ....assignments.phrasing import worked_step
-from ....assignments.sheet import Problem
-from ....engine.shape import Node, Shape, StepKind
-from ....engine.steps import steps_of
-from ....generator.diagrams import STANDARD, Diagram, Rect
-from ....generator.diagrams.contents import Card, Cell, Link, columns_of
+from ....generator.diagrams import Diagram, Rect
 from ....generator.diagrams.geometry import PlacedCell, PlacedLink
-from ....generator.diagrams.layout import MOST_LABELLED_NODES, lay_out
 from ....generator.diagrams.lettering import text_width
-from ....generator.problems import step_question
-from .exhibit import Exhibit
+from .arranging import SIZES, is_compact, laid_out, slots
 from .numbers import rough, shown
-from .state import Numbers, View
-from .walk import KINDS, Walk
+from .state import Numbers
+from .walk import Walk
 
-# Nobody writes in these boxes, so they can be smaller than on paper.
-_WIDE = replace(STANDARD, box_width=46, box_height=19, page_width=480)
-_NARROW = replace(_WIDE, page_width=290)
-_MOST_LABELLED_LINES = 16
-_SLOT = 44
 _PILL_HEIGHT = 13
-_ON_NODES: dict[View, tuple[StepKind, ...]] = {
-    "forward": KINDS["forward"],
-    "back": ("value", *KINDS["back"]),
-    "update": ("value", "error"),
-    "swift": (),
-}
 
 
 class Mark(NamedTuple):
@@ -74,7 +54,7 @@ class _Stage:
     def __init__(self, numbers: Numbers, walk: Walk | None, narrow: bool) -> None:
         self.exhibit, self.state, self.view = numbers.exhibit, numbers.state, numbers.state.view
         self.values = walk.values if walk else numbers.weights
-        self.diagram = _laid_out(self.exhibit, walk, self.view, narrow)
+        self.diagram = laid_out(self.exhibit, walk, self.view, narrow)
         steps = walk.steps(self.view) if walk else ()
         at, is_answered = divmod(self.state.position, 2)
         self.step = steps[at] if at < len(steps) else None
@@ -87,7 +67,7 @@ class _Stage:
                 self.used = set(walk.written_out(self.step).names())
 
     def scene(self) -> Scene:
-        diagram, is_compact = self.diagram, _is_compact(self.exhibit.shape)
+        diagram, compact = self.diagram, is_compact(self.exhibit.shape)
         lights = self._lights()
         wires, marks, sentences = [], [], []
         links = {self._weight_of(placed): placed for placed in diagram.links}
@@ -99,7 +79,7 @@ class _Stage:
                 marks.append(self._weight(name, self._pill(name, placed), lights))
         labels = {node.name: node.label for column in self.exhibit.shape.columns for node in column}
         for card in diagram.cards:
-            cells = _slots(card.node, card.rect, self.exhibit.shape, self.view) if is_compact else card.cells
+            cells = slots(card.node, card.rect, self.exhibit.shape, self.view) if compact else card.cells
             own = [self._cell(each) for each in cells]
             marks += own
             said = (f"{mark.caption} {'hidden' if mark.name in self.hidden else mark.text}".strip() for mark in own)
@@ -107,8 +87,8 @@ class _Stage:
         cards = tuple(replace(card, name_lines=(labels[card.node],)) for card in diagram.cards)
         left, right = min(card.rect.x for card in cards) - 14, max(card.rect.right for card in cards) + 14
         return Scene(
-            replace(diagram, cards=cards) if is_compact else diagram, Rect(left, -2, right - left, diagram.height + 6),
-            wires, marks, self._inactive(), is_compact, " ".join(sentences), self._path(lights),
+            replace(diagram, cards=cards) if compact else diagram, Rect(left, -2, right - left, diagram.height + 6),
+            wires, marks, self._inactive(), compact, " ".join(sentences), self._path(lights),
         )  # fmt: skip
 
     def _weight_of(self, placed: PlacedLink) -> str:
@@ -117,6 +97,9 @@ class _Stage:
     def _lights(self) -> dict[str, str]:
         """By weight: the lines of the step in hand, or a chosen line and every way to it and on from it."""
         weights = self.exhibit.weights
+        if not self.state.lit and self.view == "swift":
+            word = self.state.words[-1:]
+            return {name: "path" for name, each in weights.items() if each.source and each.source.label in word}
         if not self.state.lit:
             own = self.step and self.view == "update" and (self.step.node, self.step.source)
             return {name: "used" for name, weight in weights.items() if name in self.used or weight.place == own}
@@ -144,6 +127,8 @@ class _Stage:
     def _wire(self, name: str, placed: PlacedLink, lights: dict[str, str]) -> Wire:
         points = placed.points[::-1] if self.view == "back" else placed.points
         classes = [lights.get(name, "faded" if lights else ""), "bare" * (placed.weight is None)]
+        # Inputs never get an error, so no arrow leads back to one.
+        classes.append("tipless" * (self.view == "back" and placed.link.source in self.exhibit.shape.inputs))
         thickness = 0.0
         if self.view == "swift":
             size = abs(float(self.values[name]))
@@ -155,7 +140,7 @@ class _Stage:
         """A label for a line that has none, toward the end at which the lit lines are furthest apart."""
         along = 0.5 if self.state.lit or self.view == "update" else 0.72 if self.view == "back" else 0.28
         (x0, y0), (x1, y1) = placed.points[0], placed.points[-1]
-        width = text_width(self._weight_text(name), _WIDE.weight, True) + 9
+        width = text_width(self._weight_text(name), SIZES.weight, True) + 9
         return Rect(x0 + along * (x1 - x0) - width / 2, y0 + along * (y1 - y0) - _PILL_HEIGHT / 2, width, _PILL_HEIGHT)
 
     def _weight_text(self, name: str) -> str:
@@ -176,7 +161,7 @@ class _Stage:
     def _weight(self, name: str, rect: Rect, lights: dict[str, str], caption: str = "") -> Mark:
         light = "now" if self._is_now(*self._updates(name)) else lights.get(name, "used" * (name in self.used))
         action = "light" if self.exhibit.weights[name].source else ""
-        return _mark(name, rect, caption, self._weight_text(name), _WIDE.weight, f"weight {light}", action)
+        return _mark(name, rect, caption, self._weight_text(name), SIZES.weight, f"weight {light}", action)
 
     def _cell(self, placed: PlacedCell) -> Mark:
         cell, rect = placed.cell, placed.rect
@@ -186,7 +171,7 @@ class _Stage:
         light = "now" if self._is_now(cell.name) else "used" * (cell.name in self.used)
         is_given = cell.name in self.exhibit.columns or cell.name in self.exhibit.weights
         classes = f"{'box' * (cell.name in self.asked)} {'given' * is_given} {'backward' * cell.backward} {light}"
-        return _mark(cell.name, rect, cell.caption, text, _WIDE.number, classes, "jump" * (cell.name in self.asked))
+        return _mark(cell.name, rect, cell.caption, text, SIZES.number, classes, "jump" * (cell.name in self.asked))
 
     def _inactive(self) -> set[str]:
         bent = (node.name for layer in self.exhibit.shape.layers if layer.activation == "relu" for node in layer.nodes)
@@ -196,69 +181,3 @@ class _Stage:
 def _mark(name: str, rect: Rect, caption: str, text: str, size: float, classes: str, action: str) -> Mark:
     fitted = min(size, (rect.width - 4) / max(text_width(text, 1, True), 1))
     return Mark(name, rect, caption, text, round(fitted, 1), classes, action)
-
-
-def _is_compact(shape: Shape) -> bool:
-    """A tall network's nodes are one line each: the name, and then the numbers."""
-    return max(map(len, shape.columns)) > MOST_LABELLED_NODES
-
-
-@lru_cache(maxsize=4096)
-def _slot_cells(node: str, shape: Shape, view: View) -> tuple[Cell, ...]:
-    steps = [step for step in steps_of(shape) if step.node == node and step.kind in _ON_NODES[view]]
-    if not steps:
-        return (Cell(node, ""),) * (view != "swift")
-    return tuple(Cell(step.name, step.kind, backward=step.kind in KINDS["back"]) for step in steps)
-
-
-def _slots(node: str, card: Rect, shape: Shape, view: View) -> list[PlacedCell]:
-    cells = _slot_cells(node, shape, view)
-    left = card.right - _SLOT * len(cells)
-    return [
-        PlacedCell(cell, Rect(left + at * _SLOT, card.y + 2, _SLOT - 3, card.height - 4))
-        for at, cell in enumerate(cells)
-    ]
-
-
-@lru_cache(maxsize=256)
-def _laid_out(exhibit: Exhibit, walk: Walk | None, view: View, narrow: bool) -> Diagram:
-    """It has room for all that the view will reveal, so nothing moves from one step to the next."""
-    shape = exhibit.shape
-    columns = columns_of(_as_problem(exhibit, walk, view))
-    is_labelled = not _is_compact(shape) and sum(len(column.links) for column in columns) <= _MOST_LABELLED_LINES
-
-    def roomy(cell: Cell) -> Cell:
-        if cell.name not in exhibit.weights:
-            return replace(cell, text=shown(walk.values[cell.name])) if walk else cell
-        if walk is None:
-            return replace(cell, text="−00.00")
-        new = walk.values[shape.name("new", *exhibit.weights[cell.name].place)]
-        return replace(cell, text=shown(walk.values[cell.name]) + f" → {shown(new)}" * (view == "update"))
-
-    def card(plain: Card) -> Card:
-        if not _is_compact(shape):
-            return Card(plain.node, tuple(map(roomy, plain.cells)))
-        # The layout sizes a card to its name, so a longer name of one word makes room for the numbers.
-        room = _SLOT * len(_slot_cells(plain.node.name, shape, view)) / text_width("_", _WIDE.name, True)
-        return Card(Node(plain.node.name, plain.node.label.replace(" ", "_") + "_" * ceil(room)), ())
-
-    def link(plain: Link) -> Link:
-        return Link(plain.source, plain.target, roomy(plain.weight) if plain.weight and is_labelled else None, None)
-
-    fitted = (replace(each, cards=tuple(map(card, each.cards)), links=tuple(map(link, each.links))) for each in columns)
-    return lay_out(tuple(fitted), _NARROW if narrow else _WIDE)
-
-
-def _as_problem(exhibit: Exhibit, walk: Walk | None, view: View) -> Problem:
-    """The view as a worksheet would pose it: its own steps are asked, and the results of earlier views are shown."""
-    shape = exhibit.shape
-    givens = dict.fromkeys(exhibit.weights, "1")
-    if walk:
-        examples = list(exhibit.columns)[: None if view == "back" else len(shape.inputs)]
-        givens |= dict.fromkeys(examples, "1")
-        # As on paper, a weight of 0 has no line, unless it is about to change or belongs to a language model.
-        if view != "update" and not exhibit.is_words:
-            givens |= {name: "0" for name in exhibit.weights if not walk.values[name]}
-    steps = [worked_step(step, "", "0", True) for step in steps_of(shape) if step.kind in _ON_NODES[view]]
-    questions = tuple(step_question("", step) for step in steps if step.kind in KINDS[view])
-    return Problem(number=None, title="", shape=shape, givens=givens, steps=tuple(steps), questions=questions)

@@ -54,6 +54,7 @@ def screen_of(turn: Turn, narrow: bool, with_weights: bool) -> dict[str, Any]:
         "data": state.data,
         "lit": turn.exhibit.weights[state.lit].label if state.lit else "",
         "path": scene.path,
+        "fitsStory": not state.rows,
         "isTraining": turn.is_training,
         "remark": turn.remark or screen.get("remark", ""),
         "tone": turn.tone or ("warn" if screen.get("remark") else ""),
@@ -69,7 +70,11 @@ def _walking(turn: Turn, walk: Walk) -> dict[str, Any]:
         onward = "Next" if is_answered else "Reveal"
     else:
         panel = render_template(
-            "web/explorer/summing-up.html", view=state.view, outcomes=_outcomes(walk), verdict=_verdict(walk)
+            "web/explorer/summing-up.html",
+            view=state.view,
+            outcomes=_outcomes(walk),
+            verdict=_verdict(walk),
+            note=turn.exhibit.note,
         )
         onward = _ONWARD[state.view]
     return {

@@ -1,4 +1,4 @@
-"""Where someone has got to. Their page holds it, signed, so the server keeps nothing and the page can change nothing."""
+"""Where someone has got to. Their page holds it, signed, so the server keeps nothing and can still trust it."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -60,6 +60,7 @@ function show() {
     const { action, name, text } = button.dataset;
     button.setAttribute("aria-pressed", chosen[action] === (name ?? text));
   }
+  $("story").hidden = !screen.fitsStory;
   $("lit").hidden = !screen.lit;
   $("lit-label").textContent = screen.lit;
   $("lit-weight").dataset.name = screen.fields.light;
