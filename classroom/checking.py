@@ -7,16 +7,19 @@ import numpy as np
 
 from ..assignments.catalog import Catalog, kind_of
 from ..assignments.loading import Assignment, assignment_on, load_assignment, load_predictor
-from ..assignments.sheet import Sheet
+from ..assignments.sheet import Problem, Sheet
 from ..generator.copies import Copy, Paper
 from ..generator.dealing import Dealer
 from ..generator.drawing import draw_pool, standard_of
 from ..generator.files import write_file
+from ..generator.labs import lab_problems
 from ..generator.pdf import Press
 from ..generator.printing.solutions import solution
 from ..generator.printing.worksheets import worksheet
 
 COUNTED_UP_TO = 1000
+# Each of a lab's versions has to be trained, so they are counted only this far.
+A_CLASS = 150
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,16 @@ def check_file(path: Path, class_dir: Path) -> Checked:
             pool = draw_pool(part.plan, COUNTED_UP_TO, random)
             title = part.entry.title or part.plan.predictor.title
             versions[title] = Versions(title, len(pool.picks), pool.is_whole, standard_of(part.plan).catches)
+        elif part.entry.lab:
+            problems = lab_problems(part, A_CLASS, random)
+            count = len({_numbers_asked(problem) or problem.tables for problem in problems})
+            versions[problems[0].title] = Versions(problems[0].title, count, count < A_CLASS, ())
     [sample] = Dealer(assignment, "preview").deal([frozenset()])
     return Checked(assignment, list(versions.values()), sample)
+
+
+def _numbers_asked(problem: Problem) -> tuple[str | None, ...]:
+    return tuple(question.answer for question in problem.questions if question.kind == "number")
 
 
 def write_preview(checked: Checked, path: Path, paper: Paper, class_dir: Path) -> list[str]:

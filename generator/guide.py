@@ -16,7 +16,7 @@ from ..engine.values import Values
 from . import pdf
 from .copies import Paper
 from .dealing import Dealer
-from .diagrams import STANDARD
+from .diagrams import STANDARD, diagrams_of, picture_of
 from .diagrams.charts import valleys_picture
 from .drawing import standard_of
 from .printing.blocks import Answered, Block, Figure
@@ -96,6 +96,8 @@ def _boards(problems: dict[Part, Problem]) -> Iterator[Board]:
 
 
 def _blocks(part: Part, problem: Problem) -> Iterator[Block]:
+    if part.entry.lab:
+        yield from (Figure(picture_of(diagram)) for diagram in diagrams_of(problem))
     yield from Measures().panels(problem.tables, problem.charts)
     for block in solution_blocks(problem.model_copy(update={"tables": (), "charts": ()})):
         yield _answered(block.question) if isinstance(block, Answered) else block

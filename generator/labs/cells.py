@@ -41,7 +41,7 @@ def cells_of(kind: Kind, version: Batch, prefix: str, views: Collection[str]) ->
     }
     notes = {
         "data": "Run this cell to load your own data and starting weights. Leave its numbers as they are.",
-        kind.template: "Run this cell, just as it is, to train. The questions are about what it prints.",
+        kind.template: "Run this cell, just as it is, to train. Answer with the numbers as it prints them.",
         "your_turn": "This cell is for experiments. Change it and run it again: no answer depends on it.",
     }
     return _trainer(), *(CodeCell(note=note, source=_source(name, **context)) for name, note in notes.items())

@@ -40,7 +40,7 @@ def lab_problem(part: Part, sifter: Sifter, version: Batch, random: np.random.Ge
     steps = {
         name: worked_step(Step(name, "extra", formula), filled(prompts[name], values), decimal_text(values[name]))
         for name, formula in sifter.formulas.items()
-        if name in used or any(each.name == name for each in sifter.asked)
+        if name in used
     }
     results = [each for view, each in kind.results(version) if view in views]
     tables = [*(kind.data_tables(version) if "data" in views else ())]
@@ -54,20 +54,20 @@ def lab_problem(part: Part, sifter: Sifter, version: Batch, random: np.random.Ge
         predictor=part.predictor.name,
         shape=kind.shape(version) if "diagram" in views else None,
         givens={name: decimal_text(values[name]) for name in used if name not in steps},
-        steps=tuple(step for name, step in steps.items() if name in used),
+        steps=tuple(steps.values()),
         tables=tuple(tables),
         charts=tuple(each for each in results if isinstance(each, Chart)),
         cells=cells_of(kind, version, part.prefix, views) if "code" in views else (),
-        questions=tuple(_question(part.prefix, each, steps, used, values, random) for each in sifter.asked),
+        questions=tuple(_question(part.prefix, each, steps, values, random) for each in sifter.asked),
     )
 
 
 def _worked_with(sifter: Sifter) -> list[str]:
-    """The steps that have working, and all that they rest on. A number that is only read off has none."""
+    """The numbers that are asked for or that a choice follows from, and all that they rest on."""
 
     def names() -> Iterator[str]:
         for question in sifter.asked:
-            if question.formula and (question.formula.parts or question.formula.name in sifter.formulas):
+            if question.formula:
                 yield question.name
             elif _follows_answers(question, sifter.formulas):
                 yield from (name for choice in question.choices for name in choice.when.names())
@@ -83,13 +83,13 @@ def _question(
     prefix: str,
     spec: QuestionSpec,
     steps: dict[str, WorkedStep],
-    used: list[str],
     values: Values,
     random: np.random.Generator,
 ) -> Question:
     if spec.formula:
-        changes = {"skill": spec.skill or "training", "step": spec.name if spec.name in used else None}
-        return step_question(prefix, steps[spec.name], spec.places).model_copy(update=changes)
+        return step_question(prefix, steps[spec.name], spec.places).model_copy(
+            update={"skill": spec.skill or "training"}
+        )
     question = own_question(prefix, spec, values, random, "training")
     if _follows_answers(spec, steps):
         return question

@@ -8,8 +8,6 @@ import typer
 from ..console import say, warn
 from ..options import HERE, ClassFolder
 
-_A_CLASS = 150
-
 
 def register(app: typer.Typer) -> None:
     @app.command()
@@ -19,15 +17,15 @@ def register(app: typer.Typer) -> None:
     ) -> None:
         """Preview a predictor or assignment of your own, and count its good versions."""
         from ....assignments.working import working
-        from ...checking import check_file, write_preview
+        from ...checking import A_CLASS, check_file, write_preview
 
         checked = check_file(path, folder)
         for each in checked.versions:
             # Versions are found by drawing, which can miss a few rare ones among many.
-            roughly = "at least " if not each.is_all else "about " if each.count >= _A_CLASS else ""
+            roughly = "at least " if not each.is_all else "about " if each.count >= A_CLASS else ""
             count = f"{roughly}{each.count:,} good version{'s' * (each.count != 1)}"
             say(f"{each.title}: {count}, equally hard and with different answers.")
-            if each.count < _A_CLASS:
+            if each.count < A_CLASS:
                 say("  In a larger class some students will share one. Wider ranges give more.")
             if each.catches:
                 say(f"  Each one reveals these mistakes: {', '.join(each.catches)}.")
@@ -36,7 +34,7 @@ def register(app: typer.Typer) -> None:
         for question in sample.questions:
             is_worked = question.step and question.answer
             answer = working(sample, question.step or "") if is_worked else question.answer or question.model_answer
-            say(f"  {question.number}  {question.prompt}: {answer}")
+            say(f"  {question.number}  {question.prompt}  →  {answer}")
         preview = folder / f"{checked.assignment.name}-preview.pdf"
         for warning in write_preview(checked, preview, "letter", folder):
             warn(f"While printing: {warning}")
