@@ -21,6 +21,8 @@ from .jobs import Job, Made, Workshop
 _MOST_HELPERS = 3
 # A helper takes about as long to start as this many copies take to make.
 _COPIES_FOR_A_HELPER = 24
+# A larger job stays here, as sending it would hold its sheets in memory twice.
+_MOST_COPIES_SENT = 400
 
 
 def _spare_cores() -> int:
@@ -70,7 +72,9 @@ class _Helper(Thread):
 
 def make_all(jobs: Sequence[Job], workshop: Workshop) -> Generator[tuple[Job, Made], None, None]:
     """In the order in which they finish. Put like jobs together: each process lays out the pages that it meets."""
-    waiting = deque(jobs)
+    kept = [job for job in jobs if len(job.copies) > _MOST_COPIES_SENT]
+    waiting = deque(job for job in jobs if len(job.copies) <= _MOST_COPIES_SENT)
+    shared = len(waiting)
     done: SimpleQueue[tuple[Job, Made | None]] = SimpleQueue()
     work = sum(len(job.copies) for job in jobs if job.kind in ("worksheets", "solutions", "notebook"))
     work += sum(len(job.parts) for job in jobs)
@@ -80,7 +84,8 @@ def make_all(jobs: Sequence[Job], workshop: Workshop) -> Generator[tuple[Job, Ma
             with suppress(OSError):
                 helpers.append(_Helper(workshop, waiting, done))
                 helpers[-1].start()
-        for _ in jobs:
+        yield from ((job, workshop.make(job)) for job in kept)
+        for _ in range(shared):
             try:
                 job, made = (waiting.popleft(), None) if done.empty() else done.get()
             except IndexError:

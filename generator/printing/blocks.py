@@ -114,7 +114,7 @@ class Room:
 
 @dataclass(frozen=True)
 class Answered:
-    """A choice or a written answer, in the worked solutions."""
+    """In the worked solutions, a question that is not a step of the network."""
 
     kind: ClassVar[str] = "answered"
     question: Question

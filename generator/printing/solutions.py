@@ -11,7 +11,7 @@ from ..diagrams import picture_of
 from ..diagrams.contents import round_label
 from ..exposition import given_tables, points_on_paper, rounds_of, worked
 from ..pdf import Part, part
-from .blocks import Answered, Block, Entry, Figure, Note, Prompted
+from .blocks import Answered, Block, Figure, Note
 from .keys import whose
 from .measures import Measures
 
@@ -58,9 +58,9 @@ def _working(problem: Problem, numbers: list[Question]) -> Iterator[Block]:
     extras = {step.name: step for step in problem.steps if step.kind == "extra"}
     for question in numbers:
         if question.step in extras:
-            yield _MEASURES.workings([worked(problem, extras[question.step], question.number)])
+            yield Answered(question, worked(problem, extras[question.step]).text, 0)
         elif question.step is None:
-            yield Prompted(f"{question.number}  {question.prompt}", Entry(answers[question.name]))
+            yield Answered(question, answers[question.name], 0)
 
 
 def _answer(question: Question) -> str:

@@ -1,5 +1,7 @@
+import errno
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -36,6 +38,7 @@ def test_a_class_gets_every_file_and_no_helper_is_left(tmp_path):
     assert set(stamps(tmp_path)) == {
         *("print/period-1.pdf", "print/period-2.pdf", "teacher/key.json", "teacher/key.pdf"),
         *("teacher/solutions-period-1.pdf", "teacher/solutions-period-2.pdf", "teacher/guide.pdf"),
+        *("print/slips/period-1.pdf", "print/slips/period-2.pdf", f"class-notebook/{tmp_path.name}.ipynb"),
         *(f"notebooks/{copy.student_id}.ipynb" for copy in everyone),
     }
     assert set(written.files) == {tmp_path / name for name in stamps(tmp_path)}
@@ -59,7 +62,8 @@ def test_a_late_student_gets_a_file_and_joins_their_period(tmp_path):
     assert all(copy.sheet.code in text(tmp_path / "print/period-2.pdf") for copy in (old[-1], late))
     after = stamps(tmp_path)
     assert {name for name in before if before[name] != after[name]} == {
-        *("print/period-2.pdf", "teacher/solutions-period-2.pdf", "teacher/key.pdf", "teacher/key.json")
+        *("print/period-2.pdf", "teacher/solutions-period-2.pdf", "teacher/key.pdf", "teacher/key.json"),
+        *("print/slips/period-2.pdf", f"class-notebook/{tmp_path.name}.ipynb"),
     }
     write_outputs(tmp_path, [*old, late])
     assert stamps(tmp_path) == after
@@ -76,6 +80,39 @@ def test_files_follow_the_roster_and_the_teachers_own_are_kept(tmp_path):
     assert stays.sheet.code in (tmp_path / "notebooks/000.ipynb").read_text(encoding="utf-8")
     write_outputs(tmp_path, [replace(stays, name="Ada Lovelace")], paper="a4")
     assert "Ada Lovelace" in text(tmp_path / "print/period-1.pdf")
+
+
+def test_a_pdf_that_is_open_in_a_viewer_stops_nothing(tmp_path, monkeypatch):
+    *old, late = copies("talent-show", 4)
+    write_outputs(tmp_path, old)
+    is_open, beside, move = tmp_path / "print/period-1.pdf", tmp_path / "print/period-1 (new).pdf", Path.replace
+
+    def as_on_windows(source, target):
+        if target == is_open:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return move(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        written = write_outputs(tmp_path, [*old, late])
+    [note] = written.notes
+    assert f"period-1.pdf is open in another program, so it is out of date: use {beside}" in note
+    assert beside in written.files
+    assert [late.sheet.code in text(each) for each in (is_open, beside, tmp_path / "teacher/key.pdf")] == [0, 1, 1]
+    assert write_outputs(tmp_path, [*old, late]).notes == []
+    assert late.sheet.code in text(is_open)
+    assert not beside.exists()
+
+
+def test_without_pango_all_but_the_pdfs_are_made_and_they_follow_later(tmp_path, monkeypatch):
+    some = copies("talent-show", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr("handprop.generator.jobs.has_pango", lambda: False)
+        written = write_outputs(tmp_path, some)
+    assert sorted(file.suffix for file in written.files) == [".ipynb"] * 3 + [".json"]
+    assert ["micromamba" in note for note in written.notes] == [True]
+    assert write_outputs(tmp_path, some).notes == []
+    assert some[1].sheet.code in text(tmp_path / "print/period-1.pdf")
 
 
 def test_lettered_versions_have_a_blank_for_the_name_and_one_key_each(tmp_path):
@@ -103,10 +140,10 @@ def test_names_stay_text(tmp_path):
     written = write_outputs(tmp_path / "day", some)
     assert written.notes == []
     assert {file.parent.relative_to(tmp_path).as_posix() for file in written.files} == {
-        *("day/print", "day/notebooks", "day/teacher")
+        *("day/print", "day/notebooks", "day/teacher", "day/print/slips", "day/class-notebook")
     }
-    assert len({str(file).lower() for file in written.files}) == 3 * len(names) + 3
-    sheets = list((tmp_path / "day/print").iterdir())
+    assert len({str(file).lower() for file in written.files}) == 4 * len(names) + 4
+    sheets = list((tmp_path / "day/print").glob("*.pdf"))
     everything = "".join(map(text, sheets)).replace(" ", "")
     assert all(name.replace(" ", "") in everything for name in names)
     assert [fault for file in sheets for fault in faults(file.read_bytes())] == []

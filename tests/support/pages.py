@@ -65,10 +65,10 @@ def smallest_type(content):
     )
 
 
-def lost_in_a_copy(content):
+def lost_in_a_copy(content, pages=None):
     """Characters that vanish, and the share of all marks that vanish, when each dot is made black or white."""
     lost, worst = [], 0
-    for page in pdfium.PdfDocument(content):
+    for page in list(pdfium.PdfDocument(content))[:pages]:
         grey = _grey(page, COPIER_DPI)
         black = grey < 150
         near_black = np.logical_or.reduce([np.roll(black, (x, y), (0, 1)) for x in (-1, 0, 1) for y in (-1, 0, 1)])

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 from xml.etree import ElementTree
@@ -63,7 +64,9 @@ def test_any_network_shows_every_number_and_each_weight_is_on_one_line_alone(pro
         assert [other for other in diagram.links if passes_through(other, link.weight.rect)] == [link]
 
 
-@pytest.mark.parametrize("name", ["talent-show", "birthday-book", "traffic-light", "pet-rescue"])
+@pytest.mark.parametrize(
+    "name", ["talent-show", "birthday-book", "traffic-light", "street-musician", "city-park", "yawn", "pet-rescue"]
+)
 def test_a_problem_can_be_solved_from_the_text_form(name):
     problem = sheets(name, 1)[0].problems[-1]
     answers = {question.number: question.answer for question in problem.questions}
@@ -71,13 +74,27 @@ def test_a_problem_can_be_solved_from_the_text_form(name):
     for diagram in diagrams_of(problem):
         inputs, *nodes = (line.removeprefix(f"{diagram.title}. ").replace("−", "-") for line in diagram.description)
         values = {label: Fraction(value) for label, value in re.findall(r"[:;] (.+?) is (-?\d+(?:\.\d+)?)", inputs)}
-        for line in nodes:
-            terms = re.findall(r"(?:Takes|(?<=\d),) (.+?) with weight (-?\d+(?:\.\d+)?)", line)
-            total = sum(values[source] * Fraction(weight) for source, weight in terms)
+        nodes = {re.match(r"(.+) \((?:middle|output)", line)[1]: line for line in nodes}
+        terms = {
+            node: re.findall(r"(?:Takes|(?<=\d),) (.+?) with weight (-?\d+(?:\.\d+)?)", line)
+            for node, line in nodes.items()
+        }
+        for node, line in nodes.items():
+            total = sum(values[source] * Fraction(weight) for source, weight in terms[node])
             total += sum(map(Fraction, re.findall(r"Bias: (-?\d+(?:\.\d+)?)", line)))
-            value = values[line.split(" (")[0]] = max(total, 0) if "ReLU)" in line else total
+            value = values[node] = max(total, 0) if "ReLU)" in line else total
             for number in re.findall(r"(?:Value|Prediction|After ReLU): your answer to (\w+)", line):
                 assert Fraction(answers[number]) == value
+                solved += 1
+        errors = Counter()
+        for node, line in reversed(nodes.items()):
+            for target in re.findall(r"Target: (-?\d+(?:\.\d+)?)", line):
+                errors[node] = values[node] - Fraction(target)
+            error = 0 if "ReLU)" in line and not values[node] else errors[node]
+            for source, weight in terms[node]:
+                errors[source] += error * Fraction(weight)
+            for number in re.findall(r"Error: your answer to (\w+)", line):
+                assert Fraction(answers[number]) == error
                 solved += 1
     assert solved >= 3
 

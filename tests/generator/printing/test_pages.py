@@ -1,90 +1,71 @@
-"""The check of every assignment's pages. PAGE_VERSIONS=150 runs it on a whole year group."""
+"""A share of the check in benchmarks/pages.py, and veraPDF's verdict on each kind of page that students get."""
 
-import os
 import subprocess
+from dataclasses import replace
 from functools import cache
 
 import pytest
+from support.benchmarks import benchmark
 from support.copies import copies
-from support.pages import faults, lost_in_a_copy, page_texts, smallest_type
+from support.marked import with_sheet
+from support.pages import faults, page_texts
 from support.programs import require
 
 from handprop.assignments.catalog import Catalog
+from handprop.classroom.feedback.page import feedback_part
+from handprop.classroom.feedback.view import feedback_for
 from handprop.generator.pdf import Press
-from handprop.generator.printing.keys import key_parts
-from handprop.generator.printing.solutions import solution
+from handprop.generator.printing.slips import slip_pages
 from handprop.generator.printing.worksheets import worksheet
+from handprop.grader.simulation import simulated_answers
 
-VERSIONS = int(os.environ.get("PAGE_VERSIONS", "0"))
+PAGES = benchmark("pages")
 ASSIGNMENTS = Catalog().assignment_names
-# The example of how to correct a row of cells.
-STRUCK = ("6", "1")
-SETTINGS = {
-    "letter": ("letter", (), {}),
-    "a4": ("a4", (), {}),
-    "large": ("a4", ("large-print",), {}),
-    "roomy": ("letter", ("extra-space", "frames", "extension"), {}),
-    "scan": ("letter", (), {"scan": True}),
-    "large scan": ("letter", ("large-print",), {"scan": True}),
-}
 CASES = [
-    (name, setting)
-    for name in ASSIGNMENTS
-    for setting in SETTINGS
-    if VERSIONS or setting in ("letter", "a4", "large") or name == "day4"
+    *((name, setting) for name in ASSIGNMENTS for setting in ("letter", "a4", "large letter", PAGES.TEACHER)),
+    *(("day4", setting) for setting in ("roomy", "gentle", "scan", "large scan")),
 ]
 
 
 @cache
 def printed(name, setting):
-    paper, accommodations, options = SETTINGS[setting]
-    some = copies(name, VERSIONS or (4 if setting == "letter" else 1), accommodations, **options)
-    return some, Press().pdf((worksheet(copy, paper) for copy in some), name)
+    return PAGES.printed(name, setting, 4 if setting == "letter" else 1)
 
 
 @pytest.mark.parametrize(("name", "setting"), CASES)
-def test_worksheets_are_clean(name, setting):
-    some, pdf = printed(name, setting)
-    assert (pdf.warnings, pdf.missing_letters) == ([], set())
-    assert faults(pdf.content, STRUCK if some[0].sheet.scan else ()) == []
-    texts = page_texts(pdf.content)
-    for copy, placed in zip(some, pdf.parts, strict=True):
-        assert placed.pages % 2 == 0, "the next student starts on a fresh sheet"
-        for page in range(placed.pages):
-            text = texts[placed.first_page - 1 + page]
-            assert all(each in text for each in (copy.name.split()[0], copy.sheet.code))
-            assert f"page {page + 1} of {placed.pages}" in text
-        split = {place for place, spots in placed.places.items() if len(spots) > 1}
-        if setting in ("letter", "a4") and name != "assessment":
-            assert split == set()
-            assert placed.pages <= 4
-        else:
-            # A problem may be taller than a page here, but each round and question stays whole.
-            assert {place for place in split if not place.startswith("problem")} == set()
-    if "large" in setting:
-        assert smallest_type(pdf.content) >= 17.99
+def test_pages_are_clean(name, setting):
+    assert list(PAGES.findings(setting, *printed(name, setting))) == []
 
 
-@pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_keys_and_solutions_are_clean(name):
-    some = copies(name, VERSIONS or 4)
-    parts = [*key_parts(some, "a4"), *(solution([copy], "a4") for copy in some[: VERSIONS or 1])]
-    pdf = Press().pdf(parts, name)
-    assert (pdf.warnings, pdf.missing_letters, faults(pdf.content)) == ([], set(), [])
+def test_the_check_finds_a_split_problem_and_a_sheet_that_is_too_long(tmp_path):
+    (tmp_path / "templates/print").mkdir(parents=True)
+    (tmp_path / "templates/print/custom.css").write_text(".piece + .piece { break-before: page }")
+    some = copies("day1", 1)
+    found = " ".join(PAGES.findings("a4", some, Press(tmp_path).pdf([worksheet(some[0], "a4", tmp_path)], "Test")))
+    assert "is split" in found
+    assert " pages" in found
 
 
-@pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_a_black_and_white_copy_loses_nothing(name):
-    characters, share_of_marks = lost_in_a_copy(printed(name, "a4")[1].content)
-    assert characters == []
-    assert share_of_marks < 0.01
+def test_slips_have_each_name_with_its_code():
+    some = [replace(copy, period="3") for copy in copies("talent-show", 18)]
+    some[5] = replace(some[5], name="W" * 80)
+    pdf = Press().pdf(slip_pages(some, "letter"), "Test")
+    first, second = page_texts(pdf.content)
+    assert (pdf.warnings, faults(pdf.content)) == ([], [])
+    assert all(copy.sheet.code in first for copy in some[:16])
+    assert all(f"{copy.name} {copy.sheet.code}" in second for copy in some[16:])
 
 
-def test_worksheets_are_pdf_ua(tmp_path):
+def test_every_page_for_students_is_pdf_ua(tmp_path):
     verapdf = require("verapdf")
-    cases = [*((name, "a4") for name in ASSIGNMENTS), ("day4", "large scan")]
-    for number, case in enumerate(cases):
-        (tmp_path / f"{number}.pdf").write_bytes(printed(*case)[1].content)
+    cases = [*((name, "letter") for name in ASSIGNMENTS), ("day5", "large letter"), ("day4", "large scan")]
+    files = {" ".join(case): printed(*case)[1] for case in cases}
+    files["slips"] = Press().pdf(slip_pages(copies("day1", 4), "a4"), "Slips")
+    sheets = [copies(name, 1)[0].sheet for name in ("day2", "day5", "assessment")]
+    results = [with_sheet(sheet, simulated_answers(sheet, "target-minus-output")) for sheet in sheets]
+    files["feedback"] = Press().pdf([feedback_part(feedback_for(each), "letter") for each in results], "Feedback")
+    for name, pdf in files.items():
+        (tmp_path / f"{name}.pdf").write_bytes(pdf.content)
     command = [verapdf, "--flavour", "ua1", "--format", "text", "--verbose", *tmp_path.glob("*.pdf")]
     report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    assert [line.split()[0] for line in report.splitlines()] == ["PASS"] * len(cases), report
+    assert [line.split()[0] for line in report.splitlines()] == ["PASS"] * len(files), report

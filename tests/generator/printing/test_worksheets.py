@@ -58,6 +58,22 @@ def test_extra_space_gives_more_room():
     assert room(["extra-space"]) > 2 * room([]) > 0
 
 
+def test_rooms_to_work_fill_their_pages_without_reaching_the_margin():
+    [placed] = Press().pdf([worksheet(copies("talent-show", 1)[0], "letter")], "Test").parts
+    ends = {place.page: place.rect.bottom for name, [place] in placed.places.items() if name.startswith("problem")}
+    assert 700 < ends[1] <= 792 - 40 + 0.01
+
+
+@pytest.mark.parametrize("name", ["day2", "assessment"])
+def test_with_frames_no_hand_problem_is_bare(name):
+    def framed(needs):
+        problems = worksheet(copies(name, 1, needs)[0], "a4").html.split("<section")
+        return ["_____" in each for each in problems if "Find" in each and "data-figure" in each and "grid" not in each]
+
+    assert not all(framed([]))
+    assert all(framed(["frames"]))
+
+
 def test_the_assessment_has_a_cover_and_no_hints():
     copy = copies("assessment", 1)[0]
     cover, *rest = page_texts(Press().pdf([worksheet(copy, "letter")], "Test").content)
