@@ -22,6 +22,7 @@ _MODULES = [
     ".pages.sheets",
     ".pages.paper",
     ".pages.marking",
+    ".pages.scans",
     ".pages.online",
     ".pages.share",
     ".pages.students",

@@ -64,10 +64,10 @@ class RoundView:
 
 
 class ProblemView:
-    def __init__(self, problem: Problem, sheet: Sheet) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem, self.rate = problem, rate_of(problem)
         self.charts = [to_svg(chart_picture(chart, _CHART_WIDTH, STANDARD)) for chart in problem.charts]
-        self._is_framed = problem.help == "frame" and sheet.purpose != "assessment"
+        self._is_framed = problem.help == "frame"
         self._asked = {each.step: each for each in reversed(problem.questions) if each.kind == "number" and each.step}
         self._unplaced = {each.name: each for each in problem.questions if each.kind != "code"}
         self.rounds = []
@@ -110,4 +110,4 @@ class ProblemView:
 
 
 def problem_views(sheet: Sheet) -> list[ProblemView]:
-    return [ProblemView(problem, sheet) for problem in sheet.problems]
+    return [ProblemView(problem) for problem in sheet.problems]

@@ -12,6 +12,7 @@ from .jobs import Outcome
 from .worker import Desk
 
 if TYPE_CHECKING:
+    from ..exporting.targets import Target
     from ..issuing import Choices, Issued
     from ..settling import Ruling
 
@@ -84,6 +85,15 @@ def report(desk: Desk, handout: str, period: str) -> Outcome:
     return Outcome("The report is ready. It is for you alone.", notes, files=[path])
 
 
+def export(desk: Desk, handout: str, target: Target) -> Outcome:
+    from ..exporting import operation
+
+    with desk.record() as record:
+        exported = operation.export(record, handout, target, desk.progress)
+    summary = f"The {target.title()} export is ready. It holds answers, so keep it from students."
+    return Outcome(summary, exported.notes, files=[exported.path])
+
+
 def erase(desk: Desk, id: str) -> Outcome:
     from ..erasing import erase_student
     from ..record.students import find_student
@@ -99,7 +109,7 @@ def withdraw(desk: Desk, code: str, number: int) -> Outcome:
 
     with desk.record() as record:
         withdraw_try(record, code, number)
-    return Outcome("That try no longer counts.")
+    return Outcome("That try no longer counts. It is set aside in the To mark tab, where you can count it again.")
 
 
 def assign(desk: Desk, code: str, who: str) -> Outcome:

@@ -8,20 +8,35 @@ with serving(Classroom.copy(tmp_path, "day1")) as served:
 """
 
 import re
+import time
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from flask.testing import FlaskClient
+from markupsafe import Markup
 from playwright.sync_api import sync_playwright
 from support.programs import require
 
 from handprop.classroom.record.access_codes import access_codes
 from handprop.classroom.record.openings import Opening, store_opening
+from handprop.classroom.record.receipts import unmarked
 from handprop.classroom.web.server import Server
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 375, "height": 740}
 TEACHER = "teacher"
+
+
+def wait_for(condition):
+    give_up = time.monotonic() + 600
+    while not condition():
+        assert time.monotonic() < give_up
+        time.sleep(0.05)
+
+
+def text_of(response):
+    """What a page says, without its markup."""
+    return Markup(re.sub(r"(?s)<style.*?</style>", "", response.text)).striptags()
 
 
 class Client(FlaskClient):
@@ -48,6 +63,16 @@ class Served:
     def set_open(self, handout, is_open=True, feedback="at-once"):
         with self.room.record() as record:
             store_opening(record, handout, Opening(is_open, feedback))
+
+    def finish(self, client, started):
+        """Wait for the job that a response started, and return the page that shows its outcome."""
+        assert started.status_code == 302, started.text
+        wait_for(lambda: not self.site.jobs.running)
+        return client.get(started.location, follow_redirects=True)
+
+    def wait_for_marks(self):
+        with self.room.record() as record:
+            wait_for(lambda: not unmarked(record, "typed") and not unmarked(record, "notebook"))
 
     def stranger(self):
         return self.app.test_client().read_token()

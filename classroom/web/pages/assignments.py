@@ -107,6 +107,7 @@ def generate(name: str) -> ResponseReturnValue:
             code_exercises="code" in request.form if "has_code" in request.form else None,
             textbook=numbers == "textbook",
             scan="scan" in request.form,
+            class_notebook="class_notebook" in request.form,
             versions=int(number("versions", "The number of versions", 1, 26)) if numbers == "lettered" else None,
             copies=int(number("copies", "The number of copies", 1, 5000))
             if numbers == "lettered" and request.form.get("copies")

@@ -1,12 +1,14 @@
 """One handout, for the teacher: its files, grading, the marks, feedback and the report."""
 
 from pathlib import Path
+from typing import get_args
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ....engine.errors import InputError
 from ... import judging
+from ...exporting.targets import Target
 from ...record.decisions import counting, dropped
 from ...record.history import history
 from ...record.sheets import find_handout, issued_sheets, sheets_of
@@ -41,7 +43,8 @@ def printing(handout: str) -> ResponseReturnValue:
         sheets=len(sheets),
         worksheets=_files(folder / "print"),
         late=_files(folder / "print" / "late"),
-        for_everyone=_files(folder),
+        class_notebooks=_files(folder / "class-notebook"),
+        slips=_files(folder / "print" / "slips"),
         for_teacher=_files(folder / "teacher"),
         has_notebooks=(folder / "notebooks").is_dir(),
         without=[each for each in students(record()) if each.id not in have] if is_for_all else [],
@@ -54,6 +57,12 @@ def _files(folder: Path) -> list[Path]:
         filter(is_output, folder.glob("*")),
         key=lambda path: (path.suffix != ".pdf", path.stem.rstrip("0123456789"), len(path.stem), path.name),
     )
+
+
+@pages.post("/export")
+def export(handout: str) -> ResponseReturnValue:
+    target: Target = chosen("to", get_args(Target))
+    return started(f"The {target.title()} export", url_for(".printing", handout=handout), tasks.export, handout, target)
 
 
 @pages.get("/marks")

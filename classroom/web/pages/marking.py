@@ -9,7 +9,7 @@ from ... import judging
 from ...record.decisions import dropped
 from ...record.sheets import Handout, Slot, find_handout, load_sheet, sheets_of
 from ...record.students import students
-from ...record.submissions import held_work
+from ...record.submissions import Held, HeldState, held_work
 from ...results import Result, result_for, sheet_results
 from ...scans.pictures import answer_picture
 from ...scans.review import has_scans, review
@@ -66,10 +66,15 @@ def index(handout: str) -> ResponseReturnValue:
         "web/teacher/to-mark.html",
         handout=found,
         piles=[(pile, sheets[pile.sheets[0].code].questions[pile.slot.name]) for pile in piles],
-        held=[(each, result_for(record(), each.work.code)) for each in held_work(record(), found.assignment)],
+        held=_held(found, "waiting"),
+        set_aside=_held(found, "set aside"),
         students={each.id: each for each in students(record(), leavers=True)},
         scan_tasks=review(record(), found.name).tasks if has_scans(record(), found.name) else 0,
     )
+
+
+def _held(handout: Handout, state: HeldState) -> list[tuple[Held, Result]]:
+    return [(each, result_for(record(), each.work.code)) for each in held_work(record(), handout.assignment, state)]
 
 
 @pages.get("/sheets/<code>/questions/<question>")

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from ....assignments.sheet import Question
 from ....engine.errors import InputError
-from ....engine.mistakes import MISTAKES
+from ....engine.mistakes import mistakes_sentence
 from ....generator.copies import Copy
 from ....generator.files import file_stem
 from ....generator.notebooks import notebook as notebook_of
@@ -103,7 +103,7 @@ def _hints(result: Result) -> list[tuple[Question, str]]:
         if by_hand and by_hand.comment:
             hints.append((question, f"From your teacher: {by_hand.comment}"))
         elif mark and mark.status == "wrong" and not by_hand:
-            sentences = " ".join(MISTAKES[each].sentence for each in mistakes.get(name, ())[:2])
+            sentences = mistakes_sentence(mistakes.get(name, ()))
             usual = "Work this one again, one step at a time." if question.step else "Read this one again."
             hints.append((question, sentences or (mark.note if question.kind == "code" else "") or usual))
     return hints

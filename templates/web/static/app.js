@@ -27,7 +27,7 @@ document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (!form.matches("[data-send]") || event.defaultPrevented) return;
   event.preventDefault();
-  if (form.ariaBusy || (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm))) return;
+  if (form.ariaBusy) return;
   const chooser = form.querySelector("input[type=file]");
   form.ariaBusy = "true";
   tell(form, chooser?.files.length ? "Sending…" : "", "");
