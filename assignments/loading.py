@@ -56,7 +56,8 @@ def _predictor_as_saved(path: Path, saved: int, size: int) -> LoadedPredictor:
     spec = load(path, Predictor)
     with locating(path):
         plan = plan_of(spec, str(path)) if spec.rounds or not spec.lab else None
-        return LoadedPredictor(plain_name(path.stem), path, spec, plan, spec.lab and lab_plan_of(spec, spec.lab))
+        lab = lab_plan_of(spec, spec.lab) if spec.lab else None
+        return LoadedPredictor(plain_name(path.stem), path, spec, plan, lab)
 
 
 def load_assignment(path: Path, catalog: Catalog) -> Assignment:

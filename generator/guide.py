@@ -100,7 +100,7 @@ def _blocks(part: Part, problem: Problem) -> Iterator[Block]:
         yield from (Figure(picture_of(diagram)) for diagram in diagrams_of(problem))
     yield from Measures().panels(problem.tables, problem.charts)
     for block in solution_blocks(problem.model_copy(update={"tables": (), "charts": ()})):
-        yield _answered(block.question) if isinstance(block, Answered) else block
+        yield _answered(block.question) if isinstance(block, Answered) and block.question.choices else block
     lab = part.predictor.spec.lab if part.predictor and part.entry.lab else None
     if lab and lab.kind == "rates" and any(question.sketch for question in problem.questions):
         steps = [[stride**update for update in (1, 2, 3)] for stride in _STRIDES.values()]

@@ -15,8 +15,10 @@ _WIDTH = 100
 
 
 def cells_of(kind: Kind, version: Batch, prefix: str, views: Collection[str]) -> tuple[CodeCell, ...]:
+    # Where one run sees only some examples, all say how many, so classmates' cells differ only in their numbers.
+    every = kind.plan.examples if any(run.examples for run in kind.runs.values()) else None
     runs = {
-        name: {"rate": _number(version.numbers[f"{name}rate"]), "examples": run.examples, "middle": run.middle}
+        name: {"rate": _number(version.numbers[f"{name}rate"]), "examples": run.examples or every, "middle": run.middle}
         for name, run in kind.runs.items()
     }
     training, testing = kind.training(version), kind.testing(version)

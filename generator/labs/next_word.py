@@ -96,7 +96,7 @@ class NextWord(Kind):
         batch.note(prefix, "likeliest_chance", first[np.arange(len(batch)), counts.argmax(axis=1)], places)
         batch.note(prefix, "lowest_seen", np.where(counts > 0, first, 1).min(axis=1), places)
         batch.note(prefix, "highest_unseen", np.where(counts > 0, 0, first).max(axis=1), places)
-        batch.numbers["diverges"] = 1.0 * np.isnan(chances).any(axis=(1, 2))
+        batch.numbers["diverges"] = np.asarray(np.isnan(chances).any(axis=(1, 2)), dtype=float)
 
     def rules(self, batch: Batch) -> Iterator[tuple[str, Array]]:
         after = " and ".join(f'"{word}"' for word in self._after)

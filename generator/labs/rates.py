@@ -52,17 +52,17 @@ class Rates(Kind):
 
     def rules(self, batch: Batch) -> Iterator[tuple[str, Array]]:
         rates, best = self._of_each_run(batch, "rate"), batch.numbers["settles"]
-        yield "the runs go from the smallest rate to the largest", (np.diff(rates, axis=0) > 0).all(axis=0)
-        settling = self._of_each_run(batch, "settles").sum(axis=0)
-        yield (
-            "one rate settles, and it is not the first or last",
-            (settling == 1) & (rates[0] < best) & (best < rates[-1]),
+        settles, crawls, overshoots = (
+            self._of_each_run(batch, name) > 0 for name in ("settles", "crawls", "overshoots")
         )
-        yield "every smaller rate crawls", ((rates >= best) | (self._of_each_run(batch, "crawls") > 0)).all(axis=0)
-        yield (
-            "every larger rate overshoots",
-            ((rates <= best) | (self._of_each_run(batch, "overshoots") > 0)).all(axis=0),
-        )
+        is_inside = (rates[0] < best) & (best < rates[-1])
+        for rule, holds in (
+            ("the runs go from the smallest rate to the largest", np.diff(rates, axis=0) > 0),
+            ("one rate settles, and it is not the first or last", np.array([settles.sum(axis=0) == 1, is_inside])),
+            ("every smaller rate crawls", (rates >= best) | crawls),
+            ("every larger rate overshoots", (rates <= best) | overshoots),
+        ):
+            yield rule, np.asarray(holds.all(axis=0))
 
     def usual_run(self, version: Batch) -> str:
         return list(self.runs)[int(self._of_each_run(version, "settles").argmax())]

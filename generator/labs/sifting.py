@@ -205,7 +205,8 @@ class Sifter:
         columns = (
             rounded(values[name], FLOAT_PLACES if places.get(name) is None else places[name]) for name in self._telling
         )
-        return np.nan_to_num(np.column_stack([np.broadcast_to(column, len(batch)) for column in columns])) + 0.0
+        answers: Array = np.column_stack([np.broadcast_to(column, len(batch)) for column in columns]) + 0.0
+        return np.nan_to_num(answers)
 
 
 def _measured(kind: Kind, batch: Batch) -> Batch:

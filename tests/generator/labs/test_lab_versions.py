@@ -88,7 +88,7 @@ def work_air(problem):
     assert testing[overfit][-1] > 1.1 * min(testing[overfit])
     assert testing[good][-1] < min(testing[good][0] / 2, 0.71 * testing[overfit][-1])
     gaps = {f"gap_{run[-1]}": testing[run][-1] - training[run][-1] for run in testing}
-    return {"overfit": overfit, "trust": good, **gaps}
+    return {"overfit": overfit, "trust": good, "gain": testing["Run 1"][0] - testing["Run 1"][-1], **gaps}
 
 
 def work_next_word(problem):
@@ -196,7 +196,8 @@ def test_textbook_next_word():
 
 def test_a_version_to_explore_can_be_trained_again():
     version = lab_version(Catalog().predictor("air-quality"), False)
+    progress = rows(version.problem, [table.headings[0] for table in version.problem.tables].index("Epoch"))
     for run in version.runs:
         *_, network = train(run.start, run.training, run.rate, run.epochs)
         miss = np.abs(predict(network, run.testing.inputs) - run.testing.targets).mean()
-        assert miss == pytest.approx(float(rows(version.problem, 0)[f"{run.label}, testing days"][-1]), abs=0.005)
+        assert miss == pytest.approx(float(progress[f"{run.label}, testing days"][-1]), abs=0.005)
