@@ -75,10 +75,14 @@ def grade(
 
 
 def regrade(record: Record, handout: str, sandbox: Sandbox, progress: Progress = unseen_progress) -> Graded:
-    """Read every notebook and table again, from the copies in the record."""
-    kept = read_again(record, find_handout(record, handout).name, everything=True)
-    graded = grade(record, handout, (), sandbox, progress)
-    graded.read = len(kept)
+    """Read everything that was handed in again, from the copies that the class keeps."""
+    from .scans.keeping import kept_scans
+
+    name = find_handout(record, handout).name
+    kept = read_again(record, name, everything=True)
+    graded = grade(record, name, kept_scans(record, name), sandbox, progress, again=True)
+    graded.read += len(kept)
+    graded.problems += problems_of(record, kept)
     return graded
 
 
@@ -96,7 +100,7 @@ def mark_received(record: Record, sandbox: Sandbox, progress: Progress = unseen_
     from .intake.rounds import mark_files  # slow to import, and a regrade with nothing new does not need it
 
     notes = []
-    with turn_at("reading", record.folder):
+    with turn_at("reading", record.folder, progress):
         waiting = received(record)
         for handout in dict.fromkeys(file.handout for file in waiting):
             notes += mark_files(

@@ -74,7 +74,7 @@ def generate(
     wanted = dict.fromkeys(each for name in names for each in (every if name.lower() == "all" else [name]))
     # Every file is loaded first, so that a mistake in one changes nothing.
     jobs = [rounds.get(name) or catalog.assignment(name) for name in wanted]
-    with create_record(folder) as record, turn_at("printing", folder):
+    with create_record(folder) as record, turn_at("printing", folder, progress):
         dealt = [_deal(record, job, choices, progress) if isinstance(job, Assignment) else (job, 0, []) for job in jobs]
         return [_print(record, handout, new, notes, choices, progress) for handout, new, notes in dealt]
 
@@ -83,7 +83,7 @@ def retake(
     record: Record, name: str, who: Sequence[str], choices: Choices, progress: Progress = unseen_progress
 ) -> Issued:
     """A new version, with its own code, for each of these students."""
-    with turn_at("printing", record.folder):
+    with turn_at("printing", record.folder, progress):
         source = _source(record, name)
         chosen = _chosen(record, who)
         if begun := _cut_short(record, source, "retake", chosen):
@@ -101,7 +101,7 @@ def practice(
     record: Record, name: str, who: Sequence[str], choices: Choices, progress: Progress = unseen_progress
 ) -> Issued:
     """A fresh sheet for each of these students, or for all who have handed in, aimed at their own mistakes."""
-    with turn_at("printing", record.folder):
+    with turn_at("printing", record.folder, progress):
         worked = {each.id: each for each in results(record, name) if each.attempted}
         source = find_handout(record, find_handout(record, name).assignment)
         asked = _chosen(record, who) if who else students(record)

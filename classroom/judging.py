@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from ..assignments.codes import read_code
 from ..engine.errors import InputError
 from .record import Record
-from .record.decisions import Counting, dropped
+from .record.decisions import Counting, dropped, is_excused
 from .record.history import log
 from .record.sheets import IssuedSheet, Slot, find_handout, issued_sheets, sheets_of
 from .record.students import find_student
@@ -42,7 +42,7 @@ def find_question(questions: Sequence[Slot], typed: str) -> Slot:
         if wanted in (slot.name.casefold(), slot.number):
             return slot
     numbers = listed((slot.number for slot in questions), most=60)
-    raise InputError(f"There is no question {typed!r} on this sheet. Give its name, or one of {numbers}.")
+    raise InputError(f"There is no question {typed!r} here. Give its name, or one of {numbers}.")
 
 
 def set_mark(record: Record, code: str, question: str, points: float, comment: str = "") -> Result:
@@ -101,6 +101,8 @@ def excuse(record: Record, handout: str, student_id: str, comment: str = "", *, 
     with record.transaction():
         assignment = _for_marks(record, handout)
         student = find_student(record, student_id).id
+        if undo and not is_excused(record, assignment, student):
+            raise InputError(f"{student} is not excused from {assignment}. `handprop history` lists what was decided.")
         if undo:
             record.run("DELETE FROM excusals WHERE assignment = ? AND student = ?", assignment, student)
         else:
@@ -118,6 +120,8 @@ def drop(
         known, commonest = usual_questions(sheets), _layouts(sheets)[0]
         chosen = list(dict.fromkeys(slot for typed in questions for slot in _meant(known, commonest, typed)))
         names = {slot.name for slot in chosen}
+        if undo and names.isdisjoint(dropped(record, assignment)):
+            raise InputError(f"{listed(questions)} was not dropped. `handprop history {assignment}` lists what was.")
         now_dropped = dropped(record, assignment) - names if undo else dropped(record, assignment) | names
         if all(slot.name in now_dropped for slot in known if slot.points):
             raise InputError(f"That would leave {assignment} with no points. Keep at least one question.")

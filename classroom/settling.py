@@ -1,6 +1,7 @@
 """The teacher's say on whose work is whose: held work, lettered copies, and tries that should not count."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from random import SystemRandom
 from typing import Literal
 
@@ -17,11 +18,20 @@ from .progress import unseen_progress
 from .record import Record
 from .record.history import log
 from .record.locks import turn_at
-from .record.sheets import Handout, IssuedSheet, add_sheet, codes_in_use, find_handout, issued_sheet, load_sheet
+from .record.sheets import (
+    Handout,
+    IssuedSheet,
+    add_sheet,
+    codes_in_use,
+    find_handout,
+    issued_sheet,
+    load_sheet,
+    sheets_of,
+)
 from .record.students import find_student
 from .record.submissions import Held, HeldState, content_of, finish, held_work, hold, received
 from .record.tries import Try, answers_in_order, store_marks
-from .results import Result, result_for
+from .results import Result, result_for, sheet_results
 from .scoring import add_tries, new_try
 from .wording import counted
 
@@ -96,17 +106,41 @@ def withdraw_try(record: Record, code: str, number: int) -> int:
         result = result_for(record, code)
         if not 1 <= number <= len(result.tries):
             raise InputError(f"Sheet {code} has {counted(len(result.tries), 'try', 'tries')}, so no try {number}.")
-        withdrawn = result.tries[number - 1]
-        rest = answers_in_order([each for each in result.tries if each is not withdrawn])
-        marks = mark_sheets([(result.sheet, rest)])[0] if rest else None
-        with record.transaction():
-            record.run("DELETE FROM tries WHERE id = ?", withdrawn.id)
+        return _withdraw(record, [(result, [result.tries[number - 1]])])[0]
+
+
+def withdraw_file(record: Record, handout: str, name: str) -> list[int]:
+    """Set aside every try that came from this file, zip or folder. Returns their numbers for `settle`."""
+    wanted = f"/{PurePath(name).as_posix()}/"
+    with turn_at("reading", record.folder), turn_at("marking", record.folder):
+        files = {id for id, path in record.run("SELECT id, name FROM submissions") if wanted in f"/{path}/"}
+        every = sheet_results(record, sheets_of(record, find_handout(record, handout)))
+        chosen = [
+            (each, tries) for each in every if (tries := [work for work in each.tries if work.submission in files])
+        ]
+        if not chosen:
+            raise InputError(
+                f"No try at {handout} came from {name}. `handprop marks {handout} STUDENT` says where each came from."
+            )
+        return _withdraw(record, chosen)
+
+
+def _withdraw(record: Record, chosen: list[tuple[Result, list[Try]]]) -> list[int]:
+    rest = [(result, kept) for result, gone in chosen if (kept := [each for each in result.tries if each not in gone])]
+    marked = mark_sheets([(result.sheet, answers_in_order(kept)) for result, kept in rest])
+    ids = []
+    with record.transaction():
+        for result, gone in chosen:
+            code, issued = result.code, result.issued
             record.run("DELETE FROM marks WHERE code = ?", code)
-            if marks:
-                store_marks(record, code, marks)
-            id = hold(record, Held(withdrawn, result.issued.handout, f"You withdrew it from {code}."), "set aside")
-            log(record, result.issued.assignment, f"Withdrew try {number} at {code}, as held work {id}.", code=code)
-    return id
+            for each in gone:
+                record.run("DELETE FROM tries WHERE id = ?", each.id)
+                ids.append(hold(record, Held(each, issued.handout, f"You withdrew it from {code}."), "set aside"))
+                what = f"Withdrew try {result.tries.index(each) + 1} at {code}, as held work {ids[-1]}."
+                log(record, issued.assignment, what, code=code)
+        for (result, _), marks in zip(rest, marked, strict=True):
+            store_marks(record, result.code, marks)
+    return ids
 
 
 def _sheet(owners: Owners, typed: str) -> IssuedSheet:

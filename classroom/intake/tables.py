@@ -8,7 +8,7 @@ from ...assignments.sheet import Sheet
 from ...engine.errors import InputError
 from ..people import Student, name_words
 from ..receiving import local_time
-from ..record.sheets import IssuedSheet, load_sheet
+from ..record.sheets import IssuedSheet, issued_sheet, load_sheet
 from ..record.submissions import Held, Received, content_of, ever_held
 from ..record.tries import Source, Try, in_order, stored_tries
 from ..school.answer_tables import AnswerRow, TableTry, read_answer_table
@@ -24,6 +24,7 @@ def take_table(owners: Owners, file: Received, intake: Intake) -> None:
     rows = _Rows(owners, file)
     try:
         table = read_answer_table(content, file.name, rows.layouts())
+        _refuse_if_for_another(owners, table.rows)
         placed = table.place(rows.sheet_for)
     except InputError as error:
         intake.problems[file.id].append(str(error))
@@ -35,6 +36,13 @@ def take_table(owners: Owners, file: Received, intake: Intake) -> None:
     with owners.record.transaction():
         for code, given in by_code.items():
             rows.offer(owners.sheets[code], given, intake)
+
+
+def _refuse_if_for_another(owners: Owners, rows: list[AnswerRow]) -> None:
+    """Another assignment's table gets one message, not one for each of its rows and columns."""
+    codes = [read_code(row.code) or "" for row in rows]
+    if codes and all(code not in owners.sheets and issued_sheet(owners.record, code) for code in codes):
+        raise owners.unknown(codes[0])
 
 
 class _Rows:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Literal, get_args
 
+from ..progress import Progress, unseen_progress
 from .faults import explained
 
 # Whoever needs several turns takes them in this order.
@@ -13,7 +14,7 @@ Job = Literal["creating", "printing", "reading", "marking"]
 
 
 @contextmanager
-def turn_at(job: Job, folder: Path) -> Iterator[None]:
+def turn_at(job: Job, folder: Path, progress: Progress = unseen_progress) -> Iterator[None]:
     """Wait until nobody else is at this job in this class. Never call it inside a transaction.
 
     The lock is SQLite's on an empty file: it works on every system, and goes when its holder does.
@@ -25,7 +26,7 @@ def turn_at(job: Job, folder: Path) -> Iterator[None]:
     with closing(connection):
         with explained(path):
             while not _take(connection):  # short waits, so that Ctrl-C is heard
-                pass
+                progress(f"Waiting for another handprop to finish {job}", 0, 0)
         yield
 
 

@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
 
 def backup(
     to: Annotated[
-        Path | None, typer.Argument(metavar="[FILE_OR_FOLDER]", help="By default, the class's backups folder.")
+        Path | None, typer.Argument(metavar="FILE_OR_FOLDER", help="By default, the class's backups folder.")
     ] = None,
     folder: ClassFolder = HERE,
 ) -> None:
@@ -29,7 +29,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path | None, typer.Argument(metavar="[BACKUP]", help="Leave it out to list the backups.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="BACKUP", help="Leave it out to list the backups.")] = None,
     folder: ClassFolder = HERE,
 ) -> None:
     """Go back to a backup. The record that it replaces is kept."""

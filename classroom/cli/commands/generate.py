@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from ....engine.errors import InputError
-from ...wording import counted
+from ...wording import counted, listed
 from ..console import progress_bar, say
 from ..options import HERE, AssignmentName, ClassFolder
 
@@ -24,7 +26,7 @@ Scan = Annotated[
     bool | None,
     typer.Option("--scan/--no-scan", help="Print answer cells, so that `grade` can read a scan of the pile."),
 ]
-Students = Annotated[list[str] | None, typer.Argument(metavar="[STUDENT]...", help="Ids, emails, usernames or names.")]
+Students = Annotated[list[str] | None, typer.Argument(metavar="STUDENT...", help="Ids, emails, usernames or names.")]
 Below = Annotated[
     float | None, typer.Option(metavar="PERCENT", min=0, max=100, help="Also everyone who scored under this.")
 ]
@@ -143,12 +145,10 @@ def _report(issued: Issued, folder: Path) -> None:
     kept = issued.total - issued.new
     said = [counted(issued.new, "new sheet")] * bool(issued.new) + [f"{kept:,} already issued"] * bool(kept)
     say(f"{issued.handout}: {', and '.join(said)}, in {folder / issued.handout}")
-    notebooks = [path for path in issued.files if path.parent.name == "notebooks"]
-    for path in sorted(issued.files):
-        if path.parent.name not in ("notebooks", "late"):
-            say(f"  {path}")
-    if notebooks:
-        say(f"  {notebooks[0].parent} ({counted(len(notebooks), 'notebook')})")
+    files = sorted((path.parent, path.name) for path in issued.files if path.parent.name != "late")
+    for parent, inside in groupby(files, key=itemgetter(0)):
+        names = [name for _, name in inside]
+        say(f"  {parent}: {counted(len(names), 'notebook') if parent.name == 'notebooks' else listed(names)}")
     for path in issued.late:
         say(f"  Just the new sheet: {path}")
     for note in issued.notes:

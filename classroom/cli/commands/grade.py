@@ -76,7 +76,7 @@ def grade(
 def marks(
     assignment: AssignmentName,
     student: Annotated[
-        str | None, typer.Argument(metavar="[STUDENT]", help="A student or a sheet code, for every answer and try.")
+        str | None, typer.Argument(metavar="STUDENT", help="A student or a sheet code, for every answer and try.")
     ] = None,
     as_json: AsJson = False,
     folder: ClassFolder = HERE,

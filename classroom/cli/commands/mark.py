@@ -24,16 +24,15 @@ def register(app: typer.Typer) -> None:
 
 def mark(
     assignment: AssignmentName,
-    student: Annotated[str | None, typer.Argument(metavar="[STUDENT]", help="A student or a sheet code.")] = None,
-    question: Annotated[
-        str | None, typer.Argument(metavar="[QUESTION]", help="Its number, such as 2b, or name.")
-    ] = None,
-    points: Annotated[float | None, typer.Argument(metavar="[POINTS]")] = None,
+    student: Annotated[str | None, typer.Argument(metavar="STUDENT", help="A student or a sheet code.")] = None,
+    question: Annotated[str | None, typer.Argument(metavar="QUESTION", help="Its number, such as 2b, or name.")] = None,
+    points: Annotated[str | None, typer.Argument(metavar="POINTS", help="Such as 1 or 0.5.")] = None,
     rubric: Annotated[
         str | None, typer.Option(metavar="LINES", help="The lines of the rubric that are met, such as 1,3, or none.")
     ] = None,
     comment: Annotated[str, typer.Option(metavar="TEXT", help="For the student's feedback, and the history.")] = "",
     undo: Annotated[bool, typer.Option("--undo", help="Go back to the automatic mark.")] = False,
+    ask: Annotated[bool, typer.Option("--ask", help="Go through all that waits, asking for each mark.")] = False,
     folder: ClassFolder = HERE,
 ) -> None:
     """See what waits for you, and mark by hand.
@@ -47,17 +46,19 @@ def mark(
     ways = (points is not None) + (rubric is not None) + undo
     if ways > 1 or (comment and not ways) or (ways and question is None):
         raise InputError("Name a student and a question, then give one of POINTS, --rubric LINES and --undo.")
+    if ask and question:
+        raise InputError("--ask goes through all that waits, so leave out the question.")
     with open_record(folder) as record:
         if student is None:
-            _show_waiting(judging.waiting_for_teacher(record, assignment), assignment)
+            _show_waiting(judging.waiting_for_teacher(record, assignment), assignment, ask)
             return
         result = judging.find_sheet(record, assignment, student)
         if question is None:
-            _show_waiting([result], assignment)
+            _show_waiting([result], assignment, ask)
             return
         slot = judging.find_question(result.issued.questions, question)
         if points is not None:
-            result = judging.set_mark(record, result.code, slot.name, points, comment)
+            result = judging.set_mark(record, result.code, slot.name, _points(points), comment)
         elif rubric is not None:
             result = judging.set_rubric_mark(record, result.code, slot.name, _lines(rubric), comment)
         elif undo:
@@ -71,15 +72,22 @@ def mark(
     say(f"{named(result.name, result.id)}: {slot.number} {now}. The score is {result.score}/{result.most}.")
 
 
+def _points(typed: str) -> float:
+    try:
+        return float(typed.replace(",", "."))
+    except ValueError:
+        raise InputError(f"“{typed}” is not a number of points. Type one such as 1 or 0.5.") from None
+
+
 def _lines(typed: str) -> list[int]:
     if typed.strip().lower() in ("none", "0", ""):
         return []
     if not re.fullmatch(r"[\s,]*(\d{1,3}([\s,]+|$))+", typed):
-        raise InputError(f"--rubric {typed} should list the lines that are met, such as 1,3, or say none.")
+        raise InputError(f"“{typed}” should list the lines of the rubric that are met, such as 1,3, or say none.")
     return [int(number) for number in re.findall(r"\d+", typed)]
 
 
-def _show_waiting(found: list[Result], handout: str) -> None:
+def _show_waiting(found: list[Result], handout: str, ask: bool) -> None:
     by_question: dict[str, list[tuple[Result, Slot]]] = {}
     for result in found:
         waiting = result.waiting
@@ -90,11 +98,32 @@ def _show_waiting(found: list[Result], handout: str) -> None:
         _show_question(*answers[0])
         for result, slot in answers:
             _show_answer(result, slot)
+            while ask and not _asked(result, slot):
+                pass
         say()
-    if by_question:
-        say(f"To mark one: handprop mark {handout} STUDENT QUESTION POINTS, or --rubric 1,3 in place of POINTS.")
-    else:
+    if not by_question:
         say("No answer waits for you.")
+    elif not ask:
+        say(f"To mark one: handprop mark {handout} STUDENT QUESTION POINTS, or --rubric 1,3 in place of POINTS.")
+        say(f"To be asked for each in turn: handprop mark {handout} --ask")
+
+
+def _asked(result: Result, slot: Slot) -> bool:
+    """Each mark is saved as it is typed. False if it must be typed again."""
+    from ... import judging
+
+    rubric = ", r and the rubric lines met" if result.sheet.questions[slot.name].rubric else ""
+    prompt = f"    Points out of {slot.points}{rubric}, or Enter to skip"
+    typed = typer.prompt(prompt, default="", show_default=False).strip()
+    try:
+        if typed.lower().startswith("r"):
+            judging.set_rubric_mark(result.record, result.code, slot.name, _lines(typed[1:]))
+        elif typed:
+            judging.set_mark(result.record, result.code, slot.name, _points(typed))
+    except InputError as error:
+        say(f"    {error}")
+        return False
+    return True
 
 
 def _show_question(result: Result, slot: Slot) -> None:
@@ -176,7 +205,7 @@ def release(assignment: AssignmentName, undo: Undo = False, folder: ClassFolder 
 
 
 def history(
-    assignment: Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]")] = None,
+    assignment: Annotated[str | None, typer.Argument(metavar="ASSIGNMENT")] = None,
     student: Annotated[str | None, typer.Option(metavar="WHO", help="Only what concerns this student.")] = None,
     folder: ClassFolder = HERE,
 ) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ....engine.errors import InputError
-from ...wording import named
+from ...wording import counted, named
 from ..console import say, warn
 from ..options import HERE, AssignmentName, ClassFolder, SandboxChoice, StudentName
 
@@ -28,7 +28,7 @@ def register(app: typer.Typer) -> None:
 
 def settle(
     number: Annotated[
-        str | None, typer.Argument(metavar="[NUMBER]", help="As listed, or several: 3,4,7, or all.")
+        str | None, typer.Argument(metavar="NUMBER", help="As listed, or several: 3,4,7, or all.")
     ] = None,
     ruling: Annotated[
         Literal["owner", "sender", "discard"] | None, typer.Argument(case_sensitive=False, help="Whom it counts for.")
@@ -106,21 +106,33 @@ def assign(
 
 def withdraw(
     assignment: AssignmentName,
-    student: Annotated[str, typer.Argument(metavar="STUDENT", help="A student or a sheet code.")],
-    number: Annotated[int, typer.Argument(metavar="TRY", help="As `handprop marks ASSIGNMENT STUDENT` numbers it.")],
+    student: Annotated[str | None, typer.Argument(metavar="STUDENT", help="A student or a sheet code.")] = None,
+    number: Annotated[
+        int | None, typer.Argument(metavar="TRY", help="As `handprop marks ASSIGNMENT STUDENT` numbers it.")
+    ] = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In place of one try: all that came from this file or folder.")
+    ] = None,
     folder: ClassFolder = HERE,
 ) -> None:
-    """Stop one try from counting.
+    """Stop a try, or a whole file, from counting.
 
     For a row typed against the wrong student, say. It is set aside, and `settle` can count it again.
     """
     from ...judging import find_sheet
     from ...record import open_record
     from ...results import result_for
-    from ...settling import withdraw_try
+    from ...settling import withdraw_file, withdraw_try
 
     with open_record(folder) as record:
-        code = find_sheet(record, assignment, student).code
-        held = withdraw_try(record, code, number)
-        say(_standing(result_for(record, code)))
-    say(f"To bring it back: handprop settle {held} owner\nTo move it: handprop settle {held} --code SHEET_CODE")
+        if file and not student:
+            ids = withdraw_file(record, assignment, file)
+            say(f"Withdrew {counted(len(ids), 'try', 'tries')}.")
+        elif student and number is not None and not file:
+            code = find_sheet(record, assignment, student).code
+            ids = [withdraw_try(record, code, number)]
+            say(_standing(result_for(record, code)))
+            say(f"To move it to another sheet: handprop settle {ids[0]} --code SHEET_CODE")
+        else:
+            raise InputError("Name a student and the number of their try, or else give --file NAME.")
+    say(f"To take this back: handprop settle {','.join(map(str, ids))} owner")
