@@ -132,7 +132,12 @@ def jump(turn: Turn, name: str, text: str) -> None:
 def light(turn: Turn, name: str, text: str) -> None:
     """Choosing the lit connection again, or none, puts it out."""
     lines = ["", *(each.name for each in turn.exhibit.weights.values() if each.source)]
-    turn.state.lit = "" if _one_of(name, lines) == turn.state.lit else name
+    state = turn.state
+    state.lit = "" if _one_of(name, lines) == state.lit else name
+    if state.lit and state.view == "update":
+        # A large network has too many updates to step through in search of this one.
+        at = [(step.node, step.source) for step in turn.walk.steps("update")].index(turn.exhibit.weights[name].place)
+        state.position = 2 * at + (at < state.revealed)
 
 
 @action

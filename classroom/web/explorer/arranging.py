@@ -72,7 +72,8 @@ def laid_out(exhibit: Exhibit, walk: Walk | None, view: View, narrow: bool) -> D
         if walk is None:
             return replace(cell, text="−00.00")
         new = walk.values[shape.name("new", *exhibit.weights[cell.name].place)]
-        return replace(cell, text=shown(walk.values[cell.name]) + f" → {shown(new)}" * (view == "update"))
+        texts = [shown(walk.values[cell.name]), *[shown(new)] * (view == "update")]
+        return replace(cell, text=" → ".join(texts) if is_labelled else max(texts, key=len))
 
     def card(plain: Card) -> Card:
         if not is_compact(shape):
@@ -107,13 +108,15 @@ def _largest(columns: tuple[Column, ...], is_labelled: bool, frame: tuple[int, i
 def _as_problem(exhibit: Exhibit, walk: Walk | None, view: View) -> Problem:
     """The view as a worksheet would pose it: its own steps are asked, and the results of earlier views are shown."""
     shape = exhibit.shape
-    givens = dict.fromkeys(exhibit.weights, "1")
+    # A bias plays no part on the way back. Swift mode leaves it off a network whose lines have no numbers.
+    has_biases = view != "back" and (walk is not None or len(exhibit.weights) <= 2 * _MOST_LABELLED_LINES)
+    givens = {name: "1" for name, weight in exhibit.weights.items() if weight.source or has_biases}
     if walk:
         examples = list(exhibit.columns)[: None if view == "back" else len(shape.inputs)]
         givens |= dict.fromkeys(examples, "1")
         # As on paper, a weight of 0 has no line, unless it is about to change or belongs to a language model.
         if view != "update" and not exhibit.is_words:
-            givens |= {name: "0" for name in exhibit.weights if not walk.values[name]}
+            givens |= {name: "0" for name, weight in exhibit.weights.items() if weight.source and not walk.values[name]}
     steps = [worked_step(step, "", "0", True) for step in steps_of(shape) if step.kind in _ON_NODES[view]]
     questions = tuple(step_question("", step) for step in steps if step.kind in KINDS[view])
     return Problem(number=None, title="", shape=shape, givens=givens, steps=tuple(steps), questions=questions)

@@ -14,7 +14,7 @@ from ....engine.formula import Formula
 from ....engine.shape import BIAS, Shape
 from ....engine.steps import Step, steps_of
 from .exhibit import Exhibit, weights_of
-from .numbers import shown
+from .numbers import equals, shown
 from .walk import Walk
 
 # Past this many products, those that are plainly 0 are counted and not listed.
@@ -33,18 +33,22 @@ class Operand(NamedTuple):
 
 class Product(NamedTuple):
     factors: tuple[Operand, ...]
-    result: str
+    result: str  # with its = or ≈
 
 
 @dataclass(frozen=True)
 class Explanation:
     label: str
     rule: str
-    value: str
     products: tuple[Product, ...]  # where it is a sum of products
     zeros: int  # products that are left off the list
     operands: tuple[Operand, ...]  # where it is not
     working: str
+
+    @property
+    def is_wordy(self) -> bool:
+        """A product has too many digits for large type."""
+        return any(len(each.result) + sum(len(one.number) for one in each.factors) > 19 for each in self.products)
 
 
 def explain(exhibit: Exhibit, walk: Walk, step: Step) -> Explanation:
@@ -59,7 +63,7 @@ def explain(exhibit: Exhibit, walk: Walk, step: Step) -> Explanation:
     if len(listed) > _MOST_PRODUCTS:
         listed = [term for term in terms if values[str(term[0])]]
     products = (
-        Product(tuple(operand(str(factor)) for factor in term), shown(prod(values[str(factor)] for factor in term)))
+        Product(tuple(operand(str(factor)) for factor in term), equals(prod(values[str(factor)] for factor in term)))
         for term in listed
     )
     used = dict.fromkeys(formula.names())
@@ -70,7 +74,6 @@ def explain(exhibit: Exhibit, walk: Walk, step: Step) -> Explanation:
     return Explanation(
         step_label(walk.shape, step),
         _rule(walk.shape, step),
-        shown(values[step.name]),
         tuple(products),
         len(terms) - len(listed) if is_products else 0,
         () if is_products else tuple(map(operand, used)),

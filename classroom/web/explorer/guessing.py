@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from ....assignments.phrasing import SKILLS, shown_number, worked_step
+from ....assignments.phrasing import SKILLS, worked_step
 from ....assignments.sheet import Problem
 from ....engine.mistakes import MISTAKES
 from ....engine.numbers import round_half_up
@@ -13,7 +13,7 @@ from ....grader.answers import Answer
 from ....grader.closeness import is_rounding_of, is_same
 from ....grader.diagnosis import Diagnosis
 from ....grader.trace import Trace
-from .numbers import shown
+from .numbers import is_shown_exactly, shown
 from .walk import INNER_KINDS, Walk
 
 # Trying every named mistake on a larger network would hold up the page.
@@ -46,7 +46,7 @@ def advice(walk: Walk, step: Step, guess: Fraction) -> str:
 
 
 def _as_shown(number: Fraction) -> Fraction:
-    return round_half_up(number, _SHORT_PLACES) if shown_number(number).startswith("≈") else number
+    return number if is_shown_exactly(number) else round_half_up(number, _SHORT_PLACES)
 
 
 def _mistake(walk: Walk, step: Step, guess: Fraction) -> str | None:

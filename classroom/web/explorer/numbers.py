@@ -51,6 +51,14 @@ def shown(number: Fraction) -> str:
     return shown_number(number).lstrip("≈") if abs(number) <= LARGEST else rough(float(number))
 
 
+def is_shown_exactly(number: Fraction) -> bool:
+    return abs(number) <= LARGEST and not shown_number(number).startswith("≈")
+
+
+def equals(number: Fraction) -> str:
+    return f"{'=' if is_shown_exactly(number) else '≈'} {shown(number)}"
+
+
 def rough(number: float) -> str:
     """Short and steady, for a number that changes as one watches."""
     size = abs(number)

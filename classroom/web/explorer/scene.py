@@ -78,16 +78,19 @@ class _Stage:
             elif lights.get(name) in ("used", "chosen"):
                 marks.append(self._weight(name, self._pill(name, placed), lights))
         labels = {node.name: node.label for column in self.exhibit.shape.columns for node in column}
+        last_nodes = {column[-1].name for column in self.exhibit.shape.columns}
         for card in diagram.cards:
             cells = slots(card.node, card.rect, self.exhibit.shape, self.view) if compact else card.cells
             own = [self._cell(each) for each in cells]
-            marks += own
+            # A tall network's numbers are captioned once, under each column.
+            is_captioned = not compact or card.node in last_nodes
+            marks += own if is_captioned else [mark._replace(caption="") for mark in own]
             said = (f"{mark.caption} {'hidden' if mark.name in self.hidden else mark.text}".strip() for mark in own)
             sentences.append(f"{labels[card.node]}{': ' if own else ''}{', '.join(said)}.")
         cards = tuple(replace(card, name_lines=(labels[card.node],)) for card in diagram.cards)
         left, right = min(card.rect.x for card in cards) - 14, max(card.rect.right for card in cards) + 14
         return Scene(
-            replace(diagram, cards=cards) if compact else diagram, Rect(left, -2, right - left, diagram.height + 6),
+            replace(diagram, cards=cards) if compact else diagram, Rect(left, -2, right - left, diagram.height + 6 + 9 * compact),
             wires, marks, self._inactive(), compact, " ".join(sentences), self._path(lights),
         )  # fmt: skip
 
@@ -149,7 +152,11 @@ class _Stage:
         old, (adjustment, new) = shown(self.values[name]), self._updates(name)
         if self.view != "update" or (new in self.hidden and not self._is_now(adjustment, new)):
             return old
-        return f"{old} → {'?' if new in self.hidden else shown(self.values[new])}"
+        renewed = "?" if new in self.hidden else shown(self.values[new])
+        # Among lines that have no labels, a bias has room for just one number.
+        if not self.exhibit.weights[name].source and not any(each.weight for each in self.diagram.links):
+            return old if new in self.hidden else renewed
+        return f"{old} → {renewed}"
 
     def _updates(self, name: str) -> tuple[str, str]:
         shape, place = self.exhibit.shape, self.exhibit.weights[name].place

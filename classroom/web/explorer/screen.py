@@ -54,7 +54,7 @@ def screen_of(turn: Turn, narrow: bool, with_weights: bool) -> dict[str, Any]:
         "data": state.data,
         "lit": turn.exhibit.weights[state.lit].label if state.lit else "",
         "path": scene.path,
-        "fitsStory": not state.rows,
+        "fitsStory": not state.has_typed,
         "isTraining": turn.is_training,
         "remark": turn.remark or screen.get("remark", ""),
         "tone": turn.tone or ("warn" if screen.get("remark") else ""),

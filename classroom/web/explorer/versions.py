@@ -143,7 +143,8 @@ def lab_exhibits(predictor: LoadedPredictor, textbook: bool) -> tuple[Exhibit, .
                 label, version.problem.story, _learning(shape), by_name(shape, run.start), tuple(examples),
                 from_float(run.rate), tuple(sorted({from_float(each.rate) for each in runs})),
                 count if run.one_by_one else run.epochs, noun, "cross-entropy" if is_words else lab.measure,
-                one_by_one=run.one_by_one, log_scale=lab.kind == "training", is_words=is_words, tables=tables, is_lab=True,
+                one_by_one=run.one_by_one, log_scale=lab.kind == "training",
+                is_words=is_words, tables=tables, is_lab=True,
             )
         )  # fmt: skip
     return tuple(exhibits)
