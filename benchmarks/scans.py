@@ -18,12 +18,12 @@ import numpy as np
 from measure import handprop, report, write_roster
 from PIL import Image
 
-from handprop.assignments.catalog import UNIT
 from handprop.assignments.sheet import Sheet
 from handprop.classroom.record import open_record
 from handprop.classroom.record.sheets import issued_sheets, load_sheet
 from handprop.classroom.scans.layouts import printed_layout
 from handprop.classroom.scans.made_up import made_up_pile, written_pages
+from handprop.generator.scannable import CELLS_IN_A_ROW
 from handprop.grader.marking import mark_sheets
 from handprop.grader.scan.simulated.copier import Copier
 from handprop.grader.scan.simulated.writing import Entry, Hand
@@ -34,6 +34,7 @@ COPIERS = {
     "black-and-white": Copier(black_and_white=True),
     "coarse": Copier(dpi=100),
 }
+ON_PAPER = ("primer", "day1", "day2", "day3", "day4", "day5", "assessment")
 EARNS = ("right", "follow-through")
 WRONG_SHARE, SQUEEZING_SHARE, CORRECTED_SHARE = 0.3, 0.15, 0.02
 
@@ -41,6 +42,8 @@ WRONG_SHARE, SQUEEZING_SHARE, CORRECTED_SHARE = 0.3, 0.15, 0.02
 def make_class(folder: Path, students: int) -> Path:
     folder.mkdir()
     handprop("init", "--roster", write_roster(folder / "roster.csv", students), folder=folder)
+    with open_record(folder) as record:
+        record.set_setting("secret", "the same sheets every run")
     return folder
 
 
@@ -97,7 +100,8 @@ def near_miss(right: str, random: Random) -> tuple[str, str]:
         (moved, "point"),
         (right + other, "one digit more"),
     )
-    return random.choices(misses, (5, 2, 2, 1))[0]
+    miss = random.choices(misses, (5, 2, 2, 1))[0]
+    return miss if len(miss[0]) <= CELLS_IN_A_ROW else misses[0]
 
 
 def entries_for(sheet: Sheet, random: Random) -> tuple[dict[str, Entry], dict[str, str]]:
@@ -123,8 +127,9 @@ def tally(folder: Path, assignment: str, hand: Hand, copier: Copier, random: Ran
 
         def scans() -> Iterator[Image.Image]:
             for owner, sheet in sheets.items():
-                for page in written_pages(record, sheet.code, written[owner][0], random, hand):
-                    yield copier.scan(page, random)
+                pages = written_pages(record, sheet.code, written[owner][0], random, hand)
+                for number in sorted({each.page for each in printed_layout(record, sheet.code).layout.fields.values()}):
+                    yield copier.scan(pages[number - 1], random)
 
         (folder / "pile.pdf").write_bytes(copier.pdf(scans()))
     graded = json.loads(handprop("grade", assignment, "pile.pdf", "--json", folder=folder).output)
@@ -140,10 +145,10 @@ def tally(folder: Path, assignment: str, hand: Hand, copier: Copier, random: Ran
     return counts
 
 
-def accuracy(scratch: Path, hand: Hand, students: int, copier: str, assignments: Sequence[str] = UNIT) -> None:
+def accuracy(scratch: Path, hand: Hand, students: int, copier: str) -> None:
     folder, random, counts = make_class(scratch / "class", students), Random(0), Counter[str]()
-    handprop("generate", *assignments, "--scan", folder=folder)
-    for assignment in assignments:
+    handprop("generate", *ON_PAPER, "--scan", folder=folder)
+    for assignment in ON_PAPER:
         counts += tally(folder, assignment, hand, COPIERS[copier], random)
 
     def share(group: str, outcome: str) -> str:
@@ -161,7 +166,7 @@ def accuracy(scratch: Path, hand: Hand, students: int, copier: str, assignments:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--digits", type=Path, nargs="+", metavar="FILE")
-    parser.add_argument("--students", type=int, default=40, help="for accuracy: each works the whole unit")
+    parser.add_argument("--students", type=int, default=28, help="for accuracy: each works the whole unit")
     parser.add_argument("--copier", choices=COPIERS, default="grey")
     parser.add_argument("--pages", type=int, default=600, help="for time and memory")
     arguments = parser.parse_args()

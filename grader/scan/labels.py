@@ -10,7 +10,6 @@ from PIL import Image, ImageFilter
 from ...assignments.scan_layout import QR_SIZE, PageLabel, Point
 
 _CORNER_SHARE = 0.22
-_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 
 class FoundLabel(NamedTuple):
@@ -38,8 +37,9 @@ def _views(scan: Image.Image) -> Iterator[tuple[Image.Image, Point, float]]:
 
 
 def find_label(scan: Image.Image) -> FoundLabel | None:
+    only_qr = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)  # as a global, it is reported as a leak at exit
     for view, (left, top), zoom in _views(scan):
-        for code in zxingcpp.read_barcodes(view, formats=_QR, try_downscale=False):
+        for code in zxingcpp.read_barcodes(view, formats=only_qr, try_downscale=False):
             if label := PageLabel.read(code.text):
                 start, end = (
                     (each.x / zoom, each.y / zoom) for each in (code.position.top_left, code.position.bottom_right)

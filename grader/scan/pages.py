@@ -130,8 +130,10 @@ def _read(fitted: _Fitted, is_poor: bool) -> dict[str, Reading]:
 
 
 def _jpeg(picture: Image.Image) -> bytes:
+    """With the paper made white, so that pictures side by side look alike."""
     file = BytesIO()
-    picture.save(file, "JPEG", quality=70, optimize=True)
+    white = np.minimum(np.arange(256) * 255 / max(paper_shade(np.asarray(picture)), 128), 255).astype(int)
+    picture.point(white.tolist()).save(file, "JPEG", quality=70, optimize=True)
     return file.getvalue()
 
 

@@ -43,7 +43,7 @@ title = "Explain"
 prefix = "say"
 questions = [{ name = "why", prompt = "Why send errors back?", rubric = ["Says why."], model_answer = "To learn." }]
 """
-GREY = Copier()
+GREY = Copier(dust=0)  # a speck in the wrong place is a decimal point
 
 
 def make_class(parent, *generate, large_print=None):

@@ -20,6 +20,7 @@ class Copier:
     most_skew: float = 2.5  # degrees
     smallest: float = 0.92  # printers shrink a page to fit
     upside_down: float = 0.15  # the share of pages
+    dust: int = 25  # specks to a page
 
     def scan(self, page: Image.Image, random: Random) -> Image.Image:
         size = round(page.width * self.dpi / DPI), round(page.height * self.dpi / DPI)
@@ -35,7 +36,7 @@ class Copier:
         black, paper = random.uniform(5, 35), random.uniform(228, 255)
         grey = np.asarray(moved, dtype=np.float32) * ((paper - black) / 255) + black
         grey += noise.integers(-6, 7, grey.shape, dtype=np.int8)
-        for row, column in noise.integers(0, grey.shape, (25, 2)):  # dust
+        for row, column in noise.integers(0, grey.shape, (self.dust, 2)):
             grey[row : row + 2, column : column + 2] = 90
         scanned = Image.fromarray(grey.clip(0, 255).astype(np.uint8))
         return scanned.point(lambda value: 255 * (value > 150), "1") if self.black_and_white else scanned

@@ -1,5 +1,6 @@
 """From the copier's file to the marks, at the command line."""
 
+from dataclasses import replace
 from io import BytesIO
 from random import Random
 
@@ -35,7 +36,7 @@ def test_any_order_with_blank_backs_and_a_page_scanned_twice(paper):
     pages = [*paper.pages(ADA), *paper.pages(JOSE, 1)]
     pages += [pages[0], Image.new("L", pages[0].size, 255)]
     Random(1).shuffle(pages)
-    graded = paper.grade(pile := paper.pdf(pages, copier=Copier(upside_down=0.5)))
+    graded = paper.grade(pile := paper.pdf(pages, copier=replace(GREY, upside_down=0.5)))
     assert graded["problems"] == []
     assert graded["students"].keys() == {ADA, JOSE}
     assert not_right(paper, ADA) == not_right(paper, JOSE) == {}
@@ -132,7 +133,7 @@ def test_a_missing_page_is_never_a_zero(paper):
 def test_a_page_with_no_readable_code_can_be_placed_moved_and_set_aside(paper):
     first, second = paper.pages(ADA)
     blot_code(first)
-    paper.grade(paper.pdf([first, second], copier=Copier(upside_down=1)))
+    paper.grade(paper.pdf([first, second], copier=replace(GREY, upside_down=1)))
     (lost,) = paper.review()["lost"]
     assert Image.open(lost["picture"]).size == first.size
     assert "does not say whose" in paper.room.refusal("place", "quiz", lost["id"])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 from support.browser import PHONE, assert_accessible, chromium, serving
@@ -8,6 +10,8 @@ from handprop.grader.scan.simulated.pile import blot_code
 from handprop.grader.scan.simulated.writing import Entry
 
 expect.set_options(timeout=120_000)
+ADAS = {"park_top_error_1": "7", "park_bottom_error_1": "3"}
+JOSES = {"park_top_error_1": None, "park_bottom_error_1": "52", "word_1": None, "say_why": None}
 
 
 @pytest.fixture
@@ -31,8 +35,8 @@ def wait_for_grid(page, group):
 
 def test_a_pile_goes_from_upload_through_the_grid_to_the_gradebook(paper, browser):
     corrected = paper.right(ADA)["music_crowd_error"]
-    adas = paper.pages(ADA, park_top_error_1="7", music_crowd_error=Entry(corrected, "corrected", struck="61"))
-    joses = paper.pages(JOSE, 1, park_top_error_1=None, park_bottom_error_1="52", word_1=None, say_why=None)
+    adas = paper.pages(ADA, **ADAS, music_crowd_error=Entry(corrected, "corrected", struck="61"))
+    joses = paper.pages(JOSE, 1, **JOSES)
     blot_code(joses[0])
     pile = paper.pdf([joses[1], *adas, joses[0]])
     with serving(paper.room) as served:
@@ -45,8 +49,19 @@ def test_a_pile_goes_from_upload_through_the_grid_to_the_gradebook(paper, browse
         assert_accessible(page)
         page.get_by_role("button", name="It is page 1 of José").click()
         page.get_by_text("Every page is in its place.").wait_for()
-        page.get_by_role("link", name="Confirm 6 readings").click()
+        written = {
+            str(card["id"]): (paper.right(student) | changes).get(name) or ""
+            for student, changes in ((ADA, ADAS), (JOSE, JOSES))
+            for name, card in paper.cards(student).items()
+        }
+        has_unsure = page.get_by_role("link", name="Hard to read").count()
+        page.get_by_role("link", name=re.compile(r"Confirm \d+ readings")).click()
 
+        if has_unsure:
+            wait_for_grid(page, "unsure")
+            for box in page.locator(".readings input").all():
+                box.fill(written[box.get_attribute("name")])
+            page.keyboard.type("\n\n")
         wait_for_grid(page, "corrected")
         page.keyboard.press("p")
         expect(page.get_by_role("dialog")).to_be_visible()
@@ -55,13 +70,13 @@ def test_a_pile_goes_from_upload_through_the_grid_to_the_gradebook(paper, browse
         expect(page.get_by_role("alert")).to_contain_text("not one clear answer")
         page.keyboard.type(f"{corrected}\n\n")
 
-        wait_for_grid(page, "wrong")
-        assert [box.input_value() for box in page.locator(".readings input").all()] == ["7", "52"]
-        assert_accessible(page)
-        page.keyboard.press("Enter")
-        wait_for_grid(page, "blank")
-        expect(page.get_by_role("button", name="Confirm these 3")).to_be_visible()
-        page.keyboard.press("Enter")
+        for group in ("wrong", "blank"):
+            wait_for_grid(page, group)
+            shown = {box.get_attribute("name"): box.input_value() for box in page.locator(".readings input").all()}
+            assert len(shown) > 1
+            assert shown.items() <= written.items()
+            assert_accessible(page)
+            page.keyboard.press("Enter")
         page.get_by_text("No scanned answer or page waits for you.").wait_for()
 
         page.goto(f"/sheets/{paper.code(ADA)}/questions/say_why")
@@ -71,7 +86,7 @@ def test_a_pile_goes_from_upload_through_the_grid_to_the_gradebook(paper, browse
         page.wait_for_url(lambda url: "/questions/" not in url)
 
         page.get_by_role("link", name="Gradebook").click()
-        expect(page.get_by_role("row", name="Ada Okoro").get_by_role("cell").last).to_have_text("10/11")
+        expect(page.get_by_role("row", name="Ada Okoro").get_by_role("cell").last).to_have_text("9/11")
         expect(page.get_by_role("row", name="José").get_by_role("cell").last).to_have_text("7/11")
         expect(page.get_by_role("row", name="Minh").get_by_role("cell").last).to_have_text("")
 

@@ -1,5 +1,6 @@
 """One page at a time, with no key in sight."""
 
+from dataclasses import replace
 from io import BytesIO
 from random import Random
 
@@ -47,10 +48,10 @@ def drawn_on(page, *points):
 @pytest.mark.parametrize(
     "copier",
     [
-        Copier(upside_down=0),
-        Copier(upside_down=1),
-        Copier(dpi=300),
-        Copier(dpi=150, smallest=0.95),
+        replace(GREY, upside_down=0),
+        replace(GREY, upside_down=1),
+        replace(GREY, dpi=300),
+        replace(GREY, dpi=150, smallest=0.95),
     ],
 )
 def test_a_page_is_read_however_it_was_fed(paper, written, copier):
