@@ -133,7 +133,8 @@ class ProblemOnPaper:
             return Choices(question, 1 if len(texts) % columns else columns, lines)
         if question.sketch:
             return Writing(question, 0, valleys_picture(question.sketch, measures.sizes))
-        return Writing(question, (len(question.rubric) + 1) * (1 + self.sheet.extra_space), None)
+        lines = 2 * len(question.rubric) if self.sheet.purpose == "assessment" else len(question.rubric) + 1
+        return Writing(question, max(lines, 2) * (1 + self.sheet.extra_space), None)
 
     def _matching(self, questions: tuple[Question, ...]) -> Matching:
         measures, words = self.measures, [choice.text for choice in questions[0].choices]

@@ -20,6 +20,13 @@ def _runs(page):
     return objects, [each.extract() for each in objects], np.array([each.get_bounds() for each in objects])
 
 
+def text_under(content, words, height):
+    """What is printed on the first page in the band below these words."""
+    text = pdfium.PdfDocument(content)[0].get_textpage()
+    bottom = text.get_charbox(text.search(words).get_next()[0])[1]
+    return " ".join(text.get_text_bounded(bottom=bottom - height, top=bottom - 3).split())
+
+
 def _grey(page, dpi):
     return np.array(page.render(scale=dpi / 72, grayscale=True).to_pil().convert("L"))
 

@@ -1,4 +1,5 @@
 import re
+import sys
 from base64 import b64decode
 from dataclasses import replace
 from io import BytesIO
@@ -73,7 +74,8 @@ def test_only_a_nameless_copy_asks_for_a_name():
 
 
 @pytest.mark.parametrize("name", ["day2", "day4"])
-def test_practice_says_right_or_try_again(name, capsys):
+def test_practice_says_right_or_try_again(name, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     copy = practice(name)
     cells = sources(read(copy), "code")
 
@@ -83,7 +85,7 @@ def test_practice_says_right_or_try_again(name, capsys):
             for variable, answer in copy.sheet.key.items():
                 cell = cell.replace(f"{variable} = ...", f"{variable} = {typed(answer)}")
             exec(cell, variables)
-        lines = capsys.readouterr().out.splitlines()
+        lines = re.findall(r"(?m)^\d+[a-z]+: .+", capsys.readouterr().out)
         assert len(lines) == len(copy.sheet.key)
         return {line.split(": ")[1] for line in lines}
 

@@ -4,7 +4,7 @@ from io import BytesIO
 import pypdf
 import pytest
 from support.copies import copies, with_other_answers
-from support.pages import page_texts
+from support.pages import page_texts, text_under
 
 from handprop.assignments.catalog import Catalog
 from handprop.engine.numbers import printed
@@ -84,7 +84,8 @@ def test_the_assessment_has_a_cover_and_no_hints():
 
 def test_the_key_and_solutions_give_each_students_own_answers():
     some = copies("day3", 4)
-    entries = re.split("|".join(copy.sheet.code for copy in some), text_of(*key_parts(some, "letter")))[1:]
+    key = Press().pdf(key_parts(some, "letter"), "Test")
+    entries = [text_under(key.content, copy.sheet.code, 54) for copy in some]
     solutions = Press().pdf([solution([copy], "letter") for copy in some], "Test")
     pages = page_texts(solutions.content)
     for copy, entry, placed in zip(some, entries, solutions.parts, strict=True):
