@@ -5,7 +5,8 @@ from pathlib import Path
 
 from .record import Record
 
-_OF_THE_CLASS = ("handprop.sqlite*", "gradebook*", "*.toml", ".*", "backups", "scans", "exports", "templates")
+_OF_THE_CLASS = ("handprop.sqlite*", "gradebook*", "*.toml", ".*", "backups", "scans", "exports")
+_OF_THE_TEACHER = ("templates", "predictors", "assignments")
 _OF_A_HANDOUT = ("print", "notebooks", "class-notebook", "feedback", "exports", "teacher", ".*")
 
 
@@ -15,7 +16,7 @@ def without_outputs(record: Record, paths: Iterable[Path], on_note: Callable[[st
     ours: dict[Path, tuple[str, ...]] = {
         home / row["handout"]: _OF_A_HANDOUT for row in record.run("SELECT DISTINCT handout FROM sheets")
     }
-    ours[home] = _OF_THE_CLASS
+    ours[home] = _OF_THE_CLASS + _OF_THE_TEACHER
 
     def inside(path: Path) -> Iterator[Path]:
         place = path.resolve()
