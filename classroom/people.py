@@ -13,6 +13,7 @@ from ..assignments.sheet import Accommodation
 # Letters that carry their accent in a way that Unicode does not take apart.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _APOSTROPHES = re.compile("['’‘`´ʻʼ]")
 
 
@@ -78,6 +79,8 @@ class Match:
 
 def name_words(name: str) -> list[str]:
     """A name's words, without case, accents or punctuation. Marks that are vowels, as in Devanagari, stay."""
+    if name.isascii():
+        return _ASCII_WORD.findall(_APOSTROPHES.sub("", name).lower())
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", _APOSTROPHES.sub("", name).casefold()))
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in plain.translate(_PLAIN_LETTERS))
     return "".join(kept).split()

@@ -62,7 +62,12 @@ def export(
     content = (canvas_zip if target == "canvas" else moodle_xml)(quiz, record.folder)
     written = sum(group.points for group in quiz.groups if group.kind == "written")
     by_hand = f", {written} of them for written answers that you mark there" if written else ""
-    notes = [f"It is out of {counted(quiz.points, 'point')}{by_hand}. Its numbers are on no sheet issued so far."]
+    notes = [f"It is out of {counted(quiz.points, 'point')}{by_hand}."]
+    notes.append(
+        f"Its numbers differ from those on every sheet of {assignment.name} issued so far."
+        if is_issued
+        else "If you will hand out sheets too, generate them and export again, so that the quiz has other numbers."
+    )
     notes += [*maker.notes, "Left out: accommodations. Every student gets the usual problems."]
     if dropped(record, assignment.name):
         notes.append("Questions that you dropped from the sheets' marks are still in the quiz.")

@@ -74,6 +74,8 @@ class QuizMaker:
     def _groups(self, part: Part, number: int) -> Iterator[Group]:
         sample = [_numbered(each, number) for each in drawn(self.assignment, part, self.record.secret, _SAMPLE)]
         first = sample[0]
+        if part.entry.words and not part.entry.task:
+            first = first.model_copy(update={"task": "Choose the word that fits the meaning."})
         if first.is_own_design:
             self.notes.append(f"Left out: problem {number}, which is marked from numbers that the student chooses.")
             return
@@ -92,9 +94,10 @@ class QuizMaker:
             self.notes.append(f"Problem {number} has only {counted(size, 'version')} to spare.")
         for at, piece in enumerate(pieces):
             versions = pool[at * size : (at + 1) * size] if numbers_of(first) else pool
-            label = piece[0].number if self.one_blank or piece[0].kind == "written" else number
+            is_alone = self.one_blank or piece[0].kind == "written"
+            label = f"Question {piece[0].number}" if is_alone else f"Problem {number}"
             names = {each.name for each in piece}
-            yield Group(f"{label}. {first.title}", tuple(_item(problem, names) for problem in versions))
+            yield Group(f"{label}: {first.title}", tuple(_item(problem, names) for problem in versions))
 
     def _pieces(self, questions: list[Question]) -> list[list[Question]]:
         alone = [each for each in questions if self.one_blank or each.kind == "written"]

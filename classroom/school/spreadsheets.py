@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO, StringIO
 
+from ...generator.exports.xml_text import NOT_IN_XML
+
 Cell = str | float | None
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _PLAIN_NUMBER = re.compile(r"-\d+(\.\d+)?|-")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_TITLE = 31
 _NARROWEST, _WIDEST = 8, 40
 
@@ -22,7 +23,7 @@ def number_text(number: float) -> str:
 def _csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else number_text(cell)
-    text = _NOT_IN_XML.sub("\ufffd", cell)
+    text = NOT_IN_XML.sub("\ufffd", cell)
     return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
@@ -43,7 +44,7 @@ def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[Cell]]], frozen_columns: i
     book = Workbook(write_only=True)
     bold = Font(bold=True)
     for title, rows in sheets.items():
-        plain_title = re.sub(r"[\[\]:*?/\\']", " ", _NOT_IN_XML.sub(" ", title)).strip()
+        plain_title = re.sub(r"[\[\]:*?/\\']", " ", NOT_IN_XML.sub(" ", title)).strip()
         sheet = book.create_sheet(plain_title[:_LONGEST_TITLE] or "Sheet")
         sheet.freeze_panes = f"{get_column_letter(frozen_columns + 1)}2"
         for place in range(len(rows[0]) if rows else 0):
@@ -53,7 +54,7 @@ def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[Cell]]], frozen_columns: i
             cells: list[object] = list(row)
             for place, value in enumerate(row):
                 if isinstance(value, str):
-                    cells[place] = cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value) or None)
+                    cells[place] = cell = WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", value) or None)
                     cell.data_type, cell.number_format = "s", "@"
                     if number == 0:
                         cell.font = bold

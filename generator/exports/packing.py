@@ -1,6 +1,5 @@
 """XML files and zips, the same byte for byte whenever their contents are."""
 
-import re
 import stat
 from collections.abc import Collection, Mapping
 from io import BytesIO
@@ -9,8 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ...engine.numbers import decimal_text
 from ...templates import render
+from .xml_text import NOT_IN_XML
 
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _UNIX = 3
 
 
