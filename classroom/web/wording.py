@@ -44,7 +44,7 @@ _FILE_TITLES = {
 
 def in_app(message: str) -> str:
     """A message that names a command, with the app's page in its place."""
-    message = re.sub(r"\bRun (?=`handprop)", "Use ", message)
+    message = re.sub(rf"\bRun (?=`handprop ({_COMMANDS})\b)", "Use ", message)
     return _COMMAND.sub(lambda found: _PLACES[found[1] or found[2]], message)
 
 

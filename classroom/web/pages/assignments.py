@@ -81,9 +81,9 @@ def choose() -> ResponseReturnValue:
 
 @pages.get("/preview/<name>")
 def preview(name: str) -> ResponseReturnValue:
-    """A version that is dealt from no class's secret, and is issued to nobody."""
+    """It is dealt from no class's secret, and has the textbook's numbers, which are quick to find."""
     assignment = Catalog(site().folder).assignment(name)
-    (sheet,) = Dealer(assignment, "preview").deal([frozenset()])
+    (sheet,) = Dealer(assignment, "preview", textbook=True).deal([frozenset()])
     is_class = has_record(site().folder)
     return render_template(
         "web/teacher/preview.html",

@@ -3,6 +3,7 @@
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ....grader.diagnosis import likeliest_mistakes
 from ... import judging
 from ...feedback import feedback_for, feedback_html
 from ...record.history import history
@@ -28,6 +29,7 @@ def show(code: str) -> ResponseReturnValue:
         "web/teacher/sheet.html",
         handout=find_handout(record(), issued.handout),
         result=result,
+        mistakes=likeliest_mistakes(result.marks),
         others=[each for each in issued_sheets(record(), issued.assignment, student=result.id) if each.code != code],
         receipts=[each for each in receipts_for(record(), code) if each.problems or not each.is_marked],
         history=history(record(), issued.assignment, result.id),

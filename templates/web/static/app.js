@@ -74,7 +74,7 @@ document.querySelector("[data-print]")?.addEventListener("click", () => print())
 /** Follow a job or a hand-in, and load the page again when it is over. */
 async function watch(place) {
   const [stage, count, bar] = ["[data-stage]", "[data-count]", "progress"].map((each) => place.querySelector(each));
-  for (let wait = 0.2; ; wait = Math.min(wait * 1.3, bar ? 0.5 : 2)) {
+  for (let wait = 0.5; ; wait = Math.min(wait * 1.2, bar ? 0.5 : 2)) {
     await pause(wait);
     let said;
     try {
