@@ -6,6 +6,7 @@ from itertools import groupby
 from ..assignments.phrasing import shown_number
 from ..assignments.sheet import Problem, Question, Sheet, Table, WorkedStep
 from ..assignments.working import frame, working
+from ..engine.formula import parse
 from ..engine.shape import GivenKind, LayerShape, Node
 from .diagrams import STANDARD, Diagram, diagrams_of
 from .diagrams.contents import has_numbers, round_label
@@ -71,6 +72,10 @@ def worked(problem: Problem, step: WorkedStep, tag: str = "") -> Working:
 def framed(problem: Problem, step: WorkedStep, tag: str) -> Working:
     pieces = frame(problem, step.name)
     text = "".join(BLANK if piece is None else piece for piece in pieces)
+    # Judged from the givens alone, so that the frame does not say which nodes are inactive.
+    may_be_inactive = problem.is_own_design or any(given.startswith("-") for given in problem.givens.values())
+    if may_be_inactive and parse(step.formula).head == "gate" and not text.endswith("inactive"):
+        text += " if active, 0 if inactive"
     text += " →" if text.endswith("inactive") else " ="
     return Working(tag, short_label(problem, step), text, len(text) + len(BLANK) + 1)
 

@@ -51,7 +51,8 @@ class Measures:
 
     def panels(self, tables: Sequence[Table], charts: Sequence[Chart] = ()) -> list[Panels]:
         """Rows of tables and charts. A chart takes whatever its row has left."""
-        titles = {table.title for table in tables}
+        # In large print a chart may be a page away from its table, so it keeps its title.
+        titles = {table.title for table in tables if self.sizes.scale == 1}
         wanted: list[tuple[Table | Chart, float]] = [
             (piece, sum(self._column_widths(piece))) for table in tables for piece in self._narrowed(table)
         ]

@@ -116,7 +116,7 @@ class ProblemOnPaper:
         loose = [step for step in steps if step.kind not in (*_UPDATES, "extra")]
         height = 0 if self.is_framed or not loose else min(33 + 6 * len(loose), 50 if self.sheet.scan else 72)
         if self.asked:
-            yield Room((2 * height + 70 if self.sheet.extra_space else height) * self.measures.sizes.scale)
+            yield Room((2 * height + 120 if self.sheet.extra_space else height) * self.measures.sizes.scale)
 
     def _question(self, question: Question, step: WorkedStep | None = None) -> Block:
         measures = self.measures

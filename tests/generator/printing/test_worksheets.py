@@ -51,9 +51,8 @@ def test_the_page_never_names_an_accommodation():
 
 def test_extra_space_gives_more_room():
     def room(needs):
-        return sum(
-            map(float, re.findall(r'room" style="height: ([\d.]+)', worksheet(copies("day2", 1, needs)[0], "a4").html))
-        )
+        [placed] = Press().pdf([worksheet(copies("day2", 1, needs)[0], "letter")], "Test").parts
+        return sum(place.rect.height for place in placed.places["room to work"])
 
     assert room(["extra-space"]) > 2 * room([]) > 0
 
@@ -72,6 +71,13 @@ def test_with_frames_no_hand_problem_is_bare(name):
 
     assert not all(framed([]))
     assert all(framed(["frames"]))
+
+
+def test_a_frame_allows_for_an_inactive_node_only_where_there_could_be_one():
+    def reminders(name):
+        return worksheet(copies(name, 1, ["frames"])[0], "a4").html.split("<section")[-1].count("0 if inactive")
+
+    assert [reminders("pet-rescue"), reminders("city-park")] == [4, 0]
 
 
 def test_the_assessment_has_a_cover_and_no_hints():
