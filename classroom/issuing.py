@@ -177,6 +177,11 @@ def _deal(
             if value is not None and (sheets or name != "versions"):
                 record.set_setting(f"{assignment.name}/{name}", value)
     notes = _kept_notes(handout, issued, choices, bool(versions) and not sheets)
+    if versions and sheets and (unserved := [each.label for each in waiting if each.accommodations]):
+        notes.append(
+            f"Lettered copies have no accommodations. For {listed(unserved)}: "
+            f"handprop retake {handout.name} STUDENT makes a sheet of their own."
+        )
     if lettered and sheets and not versions:
         notes.append("The lettered copies can still be graded too, each by its own sheet code.")
     return handout, len(sheets), notes

@@ -131,7 +131,7 @@ class _Rows:
             if verdict.doubt:
                 intake.held.append(Held(work, self.file.handout, verdict.doubt, sender, each.row.owner.name))
             else:
-                intake.offer(work)
+                intake.offer(work, may_lower=bool(self.file.sender) or not self.file.named_sender)
 
     def _student_of(self, row: AnswerRow) -> Student | None:
         is_label = any(each.casefold() in self.owners.by_label for each in row.owner.identifiers)

@@ -121,6 +121,7 @@ def has_record(folder: Path) -> bool:
 def open_record(folder: Path, *, every_page: bool = True) -> Record:
     """Use it in a `with`. A server that has checked every page once can leave that out for each request."""
     if not has_record(folder):
+        _refuse_if_lost(folder)
         raise InputError(
             f"There is no class in {folder.resolve()}. "
             "Make one with `handprop init --roster FILE`, or name its folder with --class."
@@ -149,6 +150,7 @@ def create_record(folder: Path) -> Record:
 
     with turn_at("creating", folder):
         if not has_record(folder):
+            _refuse_if_lost(folder)
             # Made in memory, so that an empty or half-made file can only mean damage.
             with closing(Record(Path(":memory:"))) as fresh:
                 fresh.run(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -157,6 +159,16 @@ def create_record(folder: Path) -> Record:
                 (folder / f"{RECORD_NAME}-journal").unlink(missing_ok=True)
                 write_file(folder / RECORD_NAME, fresh.connection.serialize())
     return open_record(folder)
+
+
+def _refuse_if_lost(folder: Path) -> None:
+    """A new record would deal new sheets, and write them over the keys to those on students' desks."""
+    if key := next(folder.glob("*/teacher/key.json"), None):
+        raise InputError(
+            f"{folder.resolve()} has sheets in {key.parents[1].name}, but its record, {RECORD_NAME}, is missing. "
+            "If it is a synced folder, let that finish; otherwise put the file back, or use `handprop restore`. "
+            "For a new class, use a new folder."
+        )
 
 
 def _migrate(record: Record) -> None:

@@ -89,6 +89,14 @@ def test_the_textbook_needs_no_roster_and_replaces_nothing(tmp_path):
     assert room.key("talent-show") == key
 
 
+def test_a_student_whom_lettered_copies_do_not_serve_can_have_a_sheet_that_counts(tmp_path):
+    room = Classroom.make(tmp_path, roster="id,name,accommodations\n1,Ada Okoro,large print\n")
+    assert "no accommodations. For Ada" in room.run("generate", "talent-show", "--versions", "1").out
+    room.run("retake", "talent-show", "1")
+    assert stored(room, "talent-show")["1"].large_print
+    assert room.grade("talent-show", room.notebook("talent-show-retake", "1"))["students"]["1"]["score"] > 0
+
+
 def test_practice_is_marked_but_never_counts(room):
     marks = room.grade("day1", room.notebook("day1", ADA, wrong=["light_a"]))["students"][ADA]
     assert "José" in room.run("practice", "day1").out
@@ -100,6 +108,13 @@ def test_practice_is_marked_but_never_counts(room):
     shown = room.run("marks", "day1-practice", "--json").json["students"][ADA]
     assert shown["score"] == len(key["answers"])
     assert "day1-practice" not in room.gradebook()[ADA]
+
+
+def test_another_assignments_table_gets_one_message(room):
+    room.run("generate", "talent-show")
+    marks = room.grade("talent-show", room.table(room.row("day1", ADA), room.row("day1", JOSE)))
+    (problem,) = marks["problems"]
+    assert "handprop grade day1" in problem["reason"]
 
 
 def test_practice_needs_marked_work(room):

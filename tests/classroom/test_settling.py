@@ -82,6 +82,25 @@ def test_a_stranger_may_raise_a_mark_but_not_lower_one(room):
     assert f"has {full(room) - 1}/" in room.run("settle", "all", "owner").out
 
 
+def test_a_table_that_a_stranger_handed_in_cannot_lower_a_mark(room):
+    room.grade("day1", room.notebook("day1", ADA))
+    table = room.table(room.row("day1", ADA, wrong=[TOP]), name="Zed Quill_9_assignsubmission_file/mine.csv")
+    marks = room.grade("day1", table)
+    assert scores(marks) == {ADA: full(room)}
+    assert "would lower" in marks["problems"][0]["reason"]
+
+
+def test_work_sent_before_the_roster_knew_its_sender_is_no_new_try_once_it_does(room):
+    early = room.notebook("day1", ADA, name="okoroa_5501_98765_day1.ipynb", wrong=[TOP])
+    room.grade("day1", early)
+    room.grade("day1", room.notebook("day1", ADA))
+    room.run(
+        "init", "--roster", room.write("canvas.csv", f'Student,ID,SIS User ID,Section\n"Okoro, Ada",5501,{ADA},3\n')
+    )
+    marks = room.grade("day1", early)
+    assert (scores(marks), marks["problems"]) == ({ADA: full(room)}, [])
+
+
 def test_a_mistyped_code_in_a_notebook_is_held_with_its_likely_owner(room):
     code = room.key("day1")[MINH]["code"]
     file = room.notebook("day1", MINH, name="mine.ipynb")
@@ -120,6 +139,17 @@ def test_a_withdrawn_try_can_go_back_to_its_place_or_to_another_sheet(room):
     room.run("settle", "2", "--code", room.key("day1")[JOSE]["code"])
     marks = room.run("grade", "day1", "--again", "--json").json
     assert (scores(marks), marks["problems"]) == (dict.fromkeys((ADA, JOSE), full(room)), [])
+
+
+def test_all_that_came_from_the_wrong_file_can_be_withdrawn_and_brought_back(room):
+    before = room.grade("day1", room.notebook("day1", ADA))
+    mistaken = room.table({"id": ADA, "1a": "-99"}, {"id": JOSE, "1a": "-99"}, name="last week/answers.csv")
+    after = room.grade("day1", mistaken, room.folder / "day1/notebooks" / f"{MINH}.ipynb")
+    room.run("withdraw", "day1", "--file", "day1/notebooks")
+    assert "settle 2,3 owner" in room.run("withdraw", "day1", "--file", "answers.csv").out
+    assert room.run("grade", "day1", mistaken, "--again", "--json").json == before
+    room.run("settle", "all", "owner", "--set-aside")
+    assert room.run("marks", "day1", "--json").json == after
 
 
 def test_lettered_copies_share_numbers_and_take_their_names_from_the_work(lettered):

@@ -78,6 +78,15 @@ def test_a_damaged_record_is_refused_untouched_and_can_be_restored(room, damage)
     assert [path.read_bytes() for path in (room.folder / "backups").glob("*.damaged")] == [damaged]
 
 
+def test_a_class_whose_record_has_gone_is_not_started_afresh_over_its_keys(room):
+    room.run("backup")
+    (room.folder / "handprop.sqlite").unlink()
+    for command in (["init", "--roster", room.write("roster.csv", ROSTER)], ["generate", "day1", "--textbook"]):
+        assert "is missing" in room.refusal(*command)
+    room.run("restore", *backups_in(room.folder))
+    assert marked(room) == [ADA]
+
+
 def test_a_record_from_a_newer_release_is_refused_untouched(room):
     file = room.folder / "handprop.sqlite"
     with closing(sqlite3.connect(file)) as newer:
