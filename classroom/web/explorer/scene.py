@@ -89,10 +89,9 @@ class _Stage:
             sentences.append(f"{labels[card.node]}{': ' if own else ''}{', '.join(said)}.")
         cards = tuple(replace(card, name_lines=(labels[card.node],)) for card in diagram.cards)
         left, right = min(card.rect.x for card in cards) - 14, max(card.rect.right for card in cards) + 14
-        return Scene(
-            replace(diagram, cards=cards) if compact else diagram, Rect(left, -2, right - left, diagram.height + 6 + 9 * compact),
-            wires, marks, self._inactive(), compact, " ".join(sentences), self._path(lights),
-        )  # fmt: skip
+        bounds = Rect(left, -2, right - left, diagram.height + 6 + 9 * compact)
+        named = replace(diagram, cards=cards) if compact else diagram
+        return Scene(named, bounds, wires, marks, self._inactive(), compact, " ".join(sentences), self._path(lights))
 
     def _weight_of(self, placed: PlacedLink) -> str:
         return self.exhibit.shape.name("weight", placed.link.target.name, placed.link.source.name)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from flask import render_template
 from markupsafe import Markup
 
-from ....engine.numbers import printed
 from ....generator.diagrams import STANDARD, to_svg
 from ....generator.diagrams.charts import chart_picture
 from ...wording import counted
@@ -138,7 +137,7 @@ def _swift(turn: Turn) -> dict[str, Any]:
 
 
 def _score(score: float) -> str:
-    return rough(score) if score >= 0.1 else printed(f"{score:.4f}")
+    return rough(score) if score >= 0.1 else f"{score:.{4 if score >= 0.0001 else 6}f}"
 
 
 def _results(numbers: Numbers, training: swift.Training) -> dict[str, Any]:

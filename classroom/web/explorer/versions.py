@@ -52,8 +52,21 @@ class HandVersion:
         rate = givens["rate"] if by_hand.has_rate else _gentle_rate(network, shape, examples)
         chosen = "The learning rate is" if by_hand.has_targets else "The target and the learning rate are"
         note = "" if by_hand.has_rate else f"{chosen} the explorer's choice, as the story has none."
+        # With several outputs, learning can raise the mean miss while it lowers the squares.
+        is_single = len(shape.columns[-1]) == 1
         start = {each.name: givens[each.name] for each in weights_of(shape)}
-        return Exhibit("By hand", problem.story, shape, start, tuple(examples), rate, (rate,), _HAND_EPOCHS, note=note)
+        return Exhibit(
+            "By hand",
+            problem.story,
+            shape,
+            start,
+            tuple(examples),
+            rate,
+            (rate,),
+            _HAND_EPOCHS,
+            measure="mean-miss" if is_single else "mean-squared-error",
+            note=note,
+        )
 
 
 def textbook_version(predictor: LoadedPredictor) -> HandVersion:
