@@ -46,11 +46,13 @@ def init(
 ) -> None:
     """Make the class from a roster, or bring it up to date."""
     from ...enrolling import enrol
+    from ...school.limits import MOST_TABLE_BYTES
     from ...school.rosters import read_roster
+    from ...school.tables import read_file
 
     decided: dict[int, str | None] = {**dict.fromkeys(new or ()), **dict(map(_row_and_id, same or ()))}
     is_pasted = str(roster) == "-"
-    content = sys.stdin.buffer.read() if is_pasted else roster.read_bytes()
+    content = sys.stdin.buffer.read(MOST_TABLE_BYTES + 1) if is_pasted else read_file(roster)
     read = read_roster(content, "The pasted roster" if is_pasted else str(roster), period)
     if unknown := decided.keys() - {entry.row for entry in read.entries}:
         raise InputError(f"{read.file_name} has no student in row {min(unknown)}. Check --same and --new.")
