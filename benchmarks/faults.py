@@ -1,6 +1,6 @@
 """Breaks commands on purpose, and counts how often the class came through whole.
 
-    python benchmarks/faults.py [KILLS] [--small-disk DIR]
+    python benchmarks/faults.py [KILLS] [--small-disk DIR] [--only COMMAND...]
 
 A fault is survived when the record opens, all that was acknowledged is there, every file that looks finished is,
 no process is left, and running the command again gives what a run with no fault gives. Needs Linux or macOS.
@@ -19,9 +19,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -41,7 +42,7 @@ from handprop.classroom.record.openings import Opening, store_opening
 
 ASSIGNMENT, NEXT_ASSIGNMENT = "talent-show", "birthday-book"
 KILLED = ("init", "generate", "grade", "serve")
-WRITERS = ("init", "generate", "grade", "gradebook")
+COMMANDS = (*KILLED, "gradebook")
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
@@ -142,7 +143,7 @@ class Bench:
         job = self.job(command)
         room = self._fresh(job)
         running = Running(job, room)
-        process, helpers = running.process, []
+        process, helpers, began = running.process, [], time.perf_counter()
         with suppress(subprocess.TimeoutExpired):
             process.wait(share * job.seconds)
         with suppress(psutil.Error, ProcessLookupError):
@@ -153,9 +154,12 @@ class Bench:
                 # A terminal sends Ctrl-C to the whole group. A kill reaches only the command, and helpers must notice.
                 (os.killpg if sign == signal.SIGINT else os.kill)(process.pid, sign)
         process.wait()
+        seconds = time.perf_counter() - began
         _check_they_end(helpers)
         _check_nothing_is_left(room)
         finished = running.finishes()
+        # The machine's load changes, so keep feeling for where the command ends.
+        job.seconds = seconds if finished else job.seconds * 1.03
         self.writes_cut += sign == signal.SIGKILL and _is_being_written(room)
         self._check(job, room, running, finished)
         return not finished
@@ -296,43 +300,48 @@ def _parts(content: bytes) -> list[str]:
 _READERS = {".pdf": _pages, ".xlsx": _parts, ".json": json.loads, ".ipynb": json.loads, ".csv": bytes}
 
 
-def main(kills: int, disk: Path | None) -> None:
+def main(kills: int, disk: Path | None, only: list[str]) -> None:
     from measure import report
 
-    chance, struck, survived = random.Random(7), Counter(), Counter()
+    chance, failures = random.Random(7), []
 
-    def attempt(fault: str, trial, *arguments) -> None:
-        try:
-            hit = trial(*arguments)
-            survived[fault] += hit
-        except AssertionError as failure:
-            hit = True
-            print(f"{fault}, {arguments}: {failure}", file=sys.stderr)
-        struck[fault] += hit
+    def attempts(fault: str, wanted: int, trial: Callable[[], bool]) -> None:
+        """A trial in which the command finished all the same is not counted."""
+        struck, failed_before = 0, len(failures)
+        while struck < max(wanted, 1):
+            try:
+                struck += trial()
+            except AssertionError as failure:
+                struck += 1
+                failures.append(failure)
+                print(f"{fault}: {failure}", file=sys.stderr)
+        report(f"Faults: {fault}", f"{struck - len(failures) + failed_before} of {struck} survived", "all")
+
+    def signalled(command: str, sign: signal.Signals) -> bool:
+        # The start of a command is Python's own start-up, when nothing is open.
+        return bench.signalled(command, chance.uniform(0.2, 1), sign, mid_write=chance.random() < 0.5)
 
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), students=8, disk=disk)
-        for command in (*WRITERS, "serve"):
-            attempt("a read-only folder", bench.read_only, command)
-        for command in WRITERS * max(kills // 40, 1):
-            attempt("a full disk" if disk else "a limit on file size", bench.out_of_room, command, chance.random())
-        for commands in (("init",) * 2, ("generate",) * 2, ("grade",) * 2, ("grade", "generate", "serve")):
-            attempt("several at once", bench.at_once, *commands)
-        for command in KILLED:
-            plan = (("Ctrl-C", signal.SIGINT, kills // 10), ("killed", signal.SIGKILL, kills))
-            for fault, sign, wanted in plan:
-                while struck[name := f"`{command}` {fault}"] < max(wanted // len(KILLED), 1):
-                    # The start of a command is Python's own start-up, when nothing is open.
-                    attempt(name, bench.signalled, command, chance.uniform(0.2, 1), sign, chance.random() < 0.5)
-    for fault, count in struck.items():
-        report(f"Faults: {fault}", f"{survived[fault]} of {count} survived", "all")
+        for command in only:
+            each = kills // len(KILLED)
+            attempts(f"`{command}` in a read-only folder", 1, partial(bench.read_only, command))
+            if command != "serve":  # which goes on trying until there is room
+                fault = f"`{command}` with {'a full disk' if disk else 'a limit on file size'}"
+                attempts(fault, each // 10, lambda command=command: bench.out_of_room(command, chance.random()))
+            together = ("grade", "generate", "serve") if command == "serve" else (command, command)
+            attempts(f"{', '.join(f'`{name}`' for name in together)} at once", 1, partial(bench.at_once, *together))
+            if command in KILLED:
+                attempts(f"`{command}` and Ctrl-C", each // 10, partial(signalled, command, signal.SIGINT))
+                attempts(f"`{command}` killed", each, partial(signalled, command, signal.SIGKILL))
     report("Faults: kills that cut a write short", str(bench.writes_cut))
-    sys.exit(survived != struck)
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kills", type=int, nargs="?", default=20)
     parser.add_argument("--small-disk", type=Path, metavar="DIR")
+    parser.add_argument("--only", nargs="+", choices=COMMANDS, default=COMMANDS)
     given = parser.parse_args()
-    main(given.kills, given.small_disk)
+    main(given.kills, given.small_disk, given.only)
