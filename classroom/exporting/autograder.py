@@ -18,12 +18,13 @@ from ...grader.diagnosis import likeliest_mistakes
 from ...grader.marks import Mark
 from ...grader.sandbox import Sandbox
 from ..grading import grade, held_problems
-from ..people import Clues
+from ..people import Clues, Directory
 from ..record import RECORD_NAME, Record, open_record
 from ..record.sheets import find_handout
+from ..record.students import students
 from ..results import Result, results
 from ..school.downloads import Refused, Submission, find_submissions
-from ..wording import listed
+from ..wording import listed, named
 
 SETTINGS_NAME = "autograder.json"
 Json = dict[str, Any]
@@ -42,16 +43,29 @@ def run(root: Path) -> None:
     with TemporaryDirectory() as folder:
         shutil.copyfile(root / "source" / RECORD_NAME, Path(folder, RECORD_NAME))
         with open_record(Path(folder)) as record:
-            outcome = _outcome(record, settings["handout"], list(_files(root)), settings["show_results"])
+            files = _files(root, _sender(record, root))
+            outcome = _outcome(record, settings["handout"], files, settings["show_results"])
     written.write_text(json.dumps(outcome, indent=1), "utf-8")
 
 
-def _files(root: Path) -> Iterator[Submission | Refused]:
-    """Gradescope says who sent them; a student chooses the files' names."""
+def _sender(record: Record, root: Path) -> Clues:
+    """Students often have another email in Gradescope than on the roster, and then their name must do."""
     metadata = root / "submission_metadata.json"
     users = json.loads(metadata.read_bytes()).get("users", []) if metadata.exists() else []
     user = users[0] if len(users) == 1 else {}
-    sender = Clues(name=user.get("name") or "", email=(user.get("email") or "").lower())
+    sender, directory = (
+        Clues(name=user.get("name") or "", email=user.get("email") or ""),
+        Directory(students(record, leavers=True)),
+    )
+    for clues in (sender, Clues(name=sender.name)):
+        if directory.find(clues).student:
+            return clues
+    print("The sender is not clearly a student of this class: check that the sheet is theirs.")
+    return sender
+
+
+def _files(root: Path, sender: Clues) -> Iterator[Submission | Refused]:
+    """Gradescope says who sent them; a student chooses the files' names."""
     for file in find_submissions([root / "submission"]):
         name = file.name.removeprefix(f"{root.as_posix()}/submission/")
         if isinstance(file, Refused):
@@ -62,7 +76,7 @@ def _files(root: Path) -> Iterator[Submission | Refused]:
             yield Refused(name, "Only a notebook (.ipynb) is marked here.")
 
 
-def _outcome(record: Record, handout: str, files: list[Submission | Refused], show_results: bool) -> Json:
+def _outcome(record: Record, handout: str, files: Iterator[Submission | Refused], show_results: bool) -> Json:
     with Sandbox(on_note=print) as sandbox:
         graded = grade(record, handout, files, sandbox)
     print(*graded.notes, *(f"{each.file}: {each.reason}" for each in graded.problems), sep="\n")
@@ -89,6 +103,7 @@ def _marked(result: Result, problems: list[str], show_results: bool) -> Json:
     ]
     blank = [slot.number for slot in result.questions if result.marks[slot.name].status == "blank"]
     waiting = [slot.number for slot in result.waiting]
+    print(f"This is the sheet of {named(result.name, result.id)}.")
     print(f"Waiting for you: {listed(waiting, most=100)}." if waiting else "Nothing waits for you.")
     lines = [f"Your notebook for sheet {result.code} was read.", *problems]
     lines += [f"No answer was found for {listed(blank)}."] if blank else []

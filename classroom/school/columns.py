@@ -1,6 +1,7 @@
 """The columns that say whose a row is, under every heading that schools' systems give them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -78,6 +79,12 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub(" ", text).split())
 
 
+def _without_point(text: str) -> str:
+    """A whole number as it was before a spreadsheet gave it decimals, or a keyboard made it full-width."""
+    number = re.fullmatch(r"(\d+)(?:[.,]0+)?", text)
+    return unicodedata.normalize("NFKC", number[1]) if number else text
+
+
 def split_name(written: str) -> tuple[str, str]:
     """The name in speaking order, and the last name where a comma marks it."""
     parts = [part.strip() for part in written.split(",") if part.strip()]
@@ -116,7 +123,7 @@ class Columns:
         return cls(system, places, header.cells)
 
     def cell(self, row: Row, role: Role) -> str:
-        text = one_line(row[self.places.get(role)])
+        text = one_line(row[self.places[role]]) if role in self.places else ""
         return "" if text.lower() in _NOTHING else text
 
     def names(self, row: Row) -> tuple[str, str]:
@@ -132,16 +139,15 @@ class Columns:
         username, email = self.cell(row, "username"), self.cell(row, "email").removeprefix("mailto:")
         return Clues(
             name=self.names(row)[0],
-            number=re.sub(r"^(\d+)\.0+$", r"\1", self.cell(row, "number")),
+            number=_without_point(self.cell(row, "number")),
             email=(email or (username if "@" in username else "")).lower(),
             username=username,
-            aliases=tuple(f"{system}:{id.removesuffix('.0')}" for system, id in aliases.items() if id),
-            period=self.cell(row, "period"),
+            aliases=tuple(f"{system}:{_without_point(id)}" for system, id in aliases.items() if id),
+            period=_without_point(self.cell(row, "period")),
         )
 
-    def why_not_a_student(self, row: Row) -> str:
+    def why_not_a_student(self, row: Row, clues: Clues) -> str:
         """Empty for a student's row."""
-        clues = self.clues(row)
         if self.is_heading(row):
             return "it is a heading, not a student"
         if self.system == "Canvas" and clues.name.lower() == "test student" and not clues.number:
@@ -156,20 +162,20 @@ class Columns:
             return f"the status is {status}"
         if self.cell(row, "enabled").lower() == "false":
             return "the user is not enabled"
-        return "" if clues else "it has no name or id"
+        return "" if any(map(name_words, (clues.name, *clues.identifiers))) else "it has no name or id"
 
     def is_heading(self, row: Row) -> bool:
         """A row about the columns, like `Points Possible`, or the header again where two lists were joined."""
         first = heading_key(next(filter(None, row.cells), ""))
         keys = [heading_key(row[place]) for role, place in self.places.items() if role in _IDENTIFYING and row[place]]
-        if first in _NOT_STUDENTS and len(keys) <= 1:
+        if len(keys) <= 1 and not _NOT_STUDENTS.isdisjoint((first, *keys)):
             return True
         return bool(keys) and all(key in _KNOWN for key in keys) and (len(keys) > 1 or row.cells == self.headings)
 
 
 def _system(keys: Sequence[str], rows: Sequence[Row]) -> str:
     system = next((name for name, signs in _SYSTEMS.items() if any(sign <= set(keys) for sign in signs)), "")
-    labels = {heading_key(row[0]) for row in rows[:4]}
+    labels = {heading_key(cell) for row in rows[:4] for cell in row.cells}
     if system == "Canvas" and "sisuserid" not in keys and "pointspossible" not in labels:
         return ""  # a teacher's own table, whose ID is the school's
     return system or ("Google Classroom" if {"date", "points"} <= labels else "")

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 SEPARATORS = ",\t;|"
 _WRITTEN_AS = ("utf_8", "cp1252", "utf_16_le", "utf_16_be")
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     text: str
     start: int
     end: int
@@ -31,11 +30,11 @@ def split(text: str, separator: str) -> Iterator[list[Field]]:
     """Each row's fields. Unlike the csv module, a stray quotation mark never swallows the rows after it."""
     row: list[Field] = []
     for found in _field_pattern(separator).finditer(text):
-        if not row and found.start() == len(text):
+        (start, end), (quoted, bare, ending) = found.span(), found.groups()
+        if not row and start == len(text):
             return
-        quoted = found[1] is not None
-        row.append(Field(found[1].replace('""', '"') if quoted else found[2], found.start(), found.start(3), quoted))
-        if found[3] != separator:
+        row.append(Field(quoted.replace('""', '"') if bare is None else bare, start, end - len(ending), bare is None))
+        if ending != separator:
             yield row
             row = []
 

@@ -1,6 +1,7 @@
 """Which column of a gradebook export is an assignment's, and what its marks are out of."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ _NOT_GRADES = re.compile(
     r"|last (modified|downloaded)|.*\((percentage|letter|feedback)\)$|(course|category|weighted) total|total\b"
     r"|.*\b(current|final|override) (score|points|grade)$"
 )
+_POINTS_LABELS = {"pointspossible", "points"}
 _ORDINARY_WORDS = {
     "handprop", "neural", "network", "networks", "net", "nets", "nn", "worksheet", "notebook", "homework", "hw",
     "classwork", "assignment", "unit", "end", "of", "by", "hand", "the", "score", "grade", "mark",
@@ -37,7 +39,8 @@ class UnclearColumn(InputError):
 
 
 def read_mark(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)", text) else None
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".")
+    return float(plain) if re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)(E[-+]0\d)?", plain) else None
 
 
 def _words(title: str) -> list[str]:
@@ -88,7 +91,7 @@ def grade_columns(table: Table, columns: Columns, file_name: str) -> list[GradeC
         place = keys.index("score")
         return [GradeColumn(place, headings[place], stated.get("assignmentname", ""), possible)]
 
-    labelled = (row for row in (*table.above, *table.rows[:5]) if heading_key(row[0]) in ("pointspossible", "points"))
+    labelled = (row for row in (*table.above, *table.rows[:5]) if _POINTS_LABELS & set(map(heading_key, row.cells)))
     points_row = next(labelled, Row(0, ()))
     found = []
     for place, heading in enumerate(headings):

@@ -100,7 +100,8 @@ class _Sheet:
         self.owners = self._find_owners(directory) if self.grade_columns else []
 
     def _find_owners(self, directory: Directory) -> list[tuple[Row, Student]]:
-        rows = [(row, self._columns.clues(row)) for row in self._table.rows if not self._columns.why_not_a_student(row)]
+        every = ((row, self._columns.clues(row)) for row in self._table.rows)
+        rows = [(row, clues) for row, clues in every if not self._columns.why_not_a_student(row, clues)]
         matches = [directory.find(clues) for _, clues in rows]
         rows_each = Counter(match.student.id for match in matches if match.student)
         owners = []

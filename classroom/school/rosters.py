@@ -88,7 +88,7 @@ def _entries(table: Table, roster: Roster) -> Iterator[Entry]:
     unknown: Counter[str] = Counter()
     for row in rows:
         clues = columns.clues(row)
-        if reason := columns.why_not_a_student(row) or _why_a_footer(row, columns, rows):
+        if reason := columns.why_not_a_student(row, clues) or _why_a_footer(row, clues, columns, rows):
             roster.skipped.append(Skipped(row.number, clues.name or _start(row), reason))
             continue
         _check(clues, f"{roster.file_name}, row {row.number}")
@@ -109,9 +109,8 @@ def _start(row: Row) -> str:
     return one_line(next(filter(None, row.cells), ""))[:60]
 
 
-def _why_a_footer(row: Row, columns: Columns, rows: Sequence[Row]) -> str:
+def _why_a_footer(row: Row, clues: Clues, columns: Columns, rows: Sequence[Row]) -> str:
     """A lone cell of words, like `Printed on Monday`, where other rows have more."""
-    clues = columns.clues(row)
     if sum(map(bool, row.cells)) > 1 or max(len(rows[0].cells), len(rows[len(rows) // 2].cells)) < 2:
         return ""
     is_words = any(" " in identifier for identifier in clues.identifiers) or re.search(r"[\d:]", clues.name)

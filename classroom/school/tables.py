@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -94,7 +95,7 @@ def _text_table(text: str, file_name: str, score: HeaderScore, most_rows: int, t
     rows: dict[int, list[str]] = {}
     # Empty rows at the end may run to the bottom of the sheet.
     for number, fields in enumerate(delimited.split(text.rstrip(f"{separator} \r\n"), separator), start=1):
-        if any(field.is_unclosed for field in fields):
+        if any(field.is_unclosed for field in fields if '"' in field.text):
             raise InputError(
                 f"{file_name}, row {number}: a quotation mark is never closed. "
                 "Remove it, or download the file again if it was cut off."
@@ -115,6 +116,7 @@ def _fit(text: str, separator: str, score: HeaderScore) -> tuple[int, int, bool]
     return max(map(score, first), default=0), split, bool(split) and separator != ","
 
 
+@lru_cache(maxsize=1024)  # most of a gradebook's cells repeat
 def _cleaned(cell: str) -> str:
     cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).strip()
     guarded = _GUARDED.fullmatch(cell)

@@ -46,8 +46,9 @@ def _shown(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        text = f"{Decimal(f'{value:.15g}') if isinstance(value, float) else Decimal(value):f}"
-        return text.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format or "") else text
+        text = f"{Decimal(f'{value:.15g}'):f}" if isinstance(value, float) else str(value)
+        zeros = (cell.number_format or "") if text.isdigit() else ""
+        return text if zeros.strip("0") else text.zfill(len(zeros))
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
     return "" if value is None else str(value)

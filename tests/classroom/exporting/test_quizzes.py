@@ -201,7 +201,7 @@ def test_a_rounded_answer_is_accepted_just_where_grade_accepts_it(tmp_path):
 
 
 def test_canvas_allows_for_its_own_rounding_of_what_is_typed(tmp_path):
-    room = class_with(tmp_path, SHOP.replace('"3"', '"3.001"').replace('"5"', '"0.003"').replace("4 to 15", "7, 9, 11"))
+    room = class_with(tmp_path, f"places = 6{SIGMOID}")
     last = canvas_parts(exported(room, "shopping", "canvas")[0])[0][-1]
     exact, low, high = (Decimal(last.findtext(f".//{{*}}{tag}")) for tag in ("varequal", "vargte", "varlte"))
     assert exact != round(exact, 4)

@@ -163,3 +163,15 @@ def test_any_text_gives_students_with_different_ids_or_a_refusal(pieces):
     else:
         assert all(ids)
         assert len(set(ids)) == len(ids) > 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "```\nid,name,period\n007123,Ada Okoro,3.0\n```\n",
+        "id,name,period\n------,------,---\n007123,Ada Okoro,３\n",
+        'Day 1,Section,SIS User ID,ID,Student\n10,,,,Points Possible\n,3,007123,55,"Okoro, Ada"\n',
+    ],
+)
+def test_rules_and_labels_are_not_students_and_a_period_keeps_its_plain_number(content):
+    assert [(each.id, each.name, each.period) for each in students_of(content)] == [("007123", "Ada Okoro", "3")]
