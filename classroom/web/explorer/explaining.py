@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from math import prod
+from functools import lru_cache, reduce
+from operator import mul
 from typing import NamedTuple
 
 from ....assignments.phrasing import step_label, worked_step
@@ -63,7 +63,9 @@ def explain(exhibit: Exhibit, walk: Walk, step: Step) -> Explanation:
     if len(listed) > _MOST_PRODUCTS:
         listed = [term for term in terms if values[str(term[0])]]
     products = (
-        Product(tuple(operand(str(factor)) for factor in term), equals(prod(values[str(factor)] for factor in term)))
+        Product(
+            tuple(operand(str(factor)) for factor in term), equals(reduce(mul, (values[str(each)] for each in term)))
+        )
         for term in listed
     )
     used = dict.fromkeys(formula.names())

@@ -51,7 +51,7 @@ class Visit:
 @pages.before_request
 def _off_during_an_assessment() -> None:
     if not is_teacher() and explorer_is_off(record()):
-        abort(403, "The explorer is off during the assessment. It comes back when your teacher closes it.")
+        abort(403, "The explorer is off during the assessment. It comes back when your teacher says so.")
 
 
 @pages.get("/")

@@ -125,7 +125,7 @@ def as_arrays(shape: Shape, rows: list[tuple[Fraction, ...]]) -> Examples:
 
 def by_name(shape: Shape, network: Network) -> dict[str, Fraction]:
     """A network's weights and biases, which `network_of` makes into arrays again."""
-    numbers = {}
+    numbers: dict[str, Fraction] = {}
     for names, layer in zip(named_network(shape), network, strict=True):
         for named, array in ((names.weights, layer.weights), (names.biases, layer.biases)):
             if named is not None and array is not None:

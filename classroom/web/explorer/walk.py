@@ -1,5 +1,6 @@
 """One example's trip forward, back and through the update: the engine's steps, worked exactly, in viewing order."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -71,16 +72,11 @@ def _walk(key: _Key) -> Walk:
 def _in_turn(shape: Shape, view: View) -> tuple[Step, ...]:
     """A node or a weight is finished before the next is begun, except where softmax needs a whole layer first."""
     steps = [step for step in steps_of(shape) if step.kind in KINDS[view]]
-    together = {node.name for layer in shape.layers if layer.activation == "softmax" for node in layer.nodes}
-    turns: dict[object, int] = {}
+    softmax = {node.name for layer in shape.layers if layer.activation == "softmax" for node in layer.nodes}
+    turns: dict[object, list[Step]] = defaultdict(list)
     for step in steps:
-        turns.setdefault((step.node, step.source), len(turns))
-    by_layer = view != "update" and together
-    ordered = sorted(steps, key=lambda step: turns[step.node, step.source])
-    if not by_layer:
-        return tuple(ordered)
-    as_worked = (step for step in steps if step.node in together)
-    return tuple(next(as_worked) if step.node in together else step for step in ordered)
+        turns[step.name if step.node in softmax and view != "update" else (step.node, step.source)].append(step)
+    return tuple(step for turn in turns.values() for step in turn)
 
 
 @lru_cache(maxsize=64)

@@ -229,6 +229,24 @@ def test_a_bad_number_is_refused_with_the_reason(explore, action, name, text, me
     assert message in explore("cat-or-dog").refusal(action, name, text)
 
 
+@pytest.mark.parametrize(
+    ("middle", "last", "loss"), [("softmax", "softmax", "squared"), ("none", "sigmoid", "cross-entropy")]
+)
+def test_each_step_of_an_unusual_network_uses_only_numbers_already_on_show(tmp_path, middle, last, loss):
+    room = Classroom.at(tmp_path)
+    room.folder.mkdir()
+    text = MAZUR.replace('"sigmoid"', f'"{middle}"', 1).replace('"sigmoid"', f'"{last}"', 1)
+    (room.folder / "own.toml").write_text(f'loss = "{loss}"{text}', encoding="utf-8")
+    with serving(room) as served:
+        explorer, seen = Explorer(served.teacher(), "own"), 0
+        while explorer.screen["onward"] != "Keep the new weights":
+            used = re.findall(r'class="mark [^"]*used[^"]*"[^>]*data-name="(\w+)"', explorer.screen["parts"]["diagram"])
+            assert all(explorer.marks[name] for name in used)
+            seen += len(used)
+            explorer.press("next")
+        assert seen > 100
+
+
 def test_a_teachers_text_stays_text(served, explore):
     client = served.teacher()
     pages = client.get("/explore/").text + client.get("/explore/sigmoids").text

@@ -45,6 +45,7 @@ def test_a_teacher_at_the_projector(served, browser):
     settled(page).get_by_label("Your guess").focus()
     keys(page, "7", "Enter")
     assert "It looks as if" in page.get_by_role("status").text_content()
+    assert page.locator("#onward").text_content() == "Reveal"
     assert_accessible(page)
     keys(page, "8", "Enter", "Enter", "7", "Enter")
     assert "2 × 2 + 3 × 1 = 7" in page.get_by_role("status").text_content()

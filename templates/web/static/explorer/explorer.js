@@ -10,6 +10,7 @@ let screen = { state: sessionStorage.getItem(savedAs) ?? "" };
 let queue = Promise.resolve();
 let waiting = 0;
 let run = null; // stands for the training run in progress
+let wrongGuess = ""; // left in its box; pressing again without changing it reveals the value
 let isGuessing = false; // the last press was Enter in the guess box, so the next question starts there too
 
 /** Presses are sent in order, each with the state that the last one left. Gives whether it worked. */
@@ -76,6 +77,7 @@ function show() {
 function showStepper(focused) {
   const guess = $("guess");
   if (screen.tone !== "warn") guess.value = "";
+  wrongGuess = guess.value;
   guess.hidden = !screen.isAsking;
   labelOnward();
   if (isGuessing && [guess, $("onward")].includes(focused)) {
@@ -85,8 +87,12 @@ function showStepper(focused) {
   $("panel").scrollTop = screen.isAsking ? 0 : $("panel").scrollHeight;
 }
 
+function newGuess() {
+  return screen.isAsking && $("guess").value !== wrongGuess ? $("guess").value.trim() : "";
+}
+
 function labelOnward() {
-  $("onward").textContent = screen.isAsking && $("guess").value.trim() ? "Check" : screen.onward;
+  $("onward").textContent = newGuess() ? "Check" : screen.onward;
 }
 
 /** A diagram that is larger than its frame moves to keep the value in hand in sight. */
@@ -148,7 +154,7 @@ root.addEventListener("change", async ({ target }) => {
 $("stepper").addEventListener("submit", (event) => {
   event.preventDefault();
   if (document.activeElement === $("guess")) isGuessing = true;
-  press("next", "", $("guess").hidden ? "" : $("guess").value);
+  press("next", "", newGuess());
 });
 $("onward").addEventListener("pointerdown", () => (isGuessing = false));
 
