@@ -87,7 +87,7 @@ class _Matching:
         found = [student for student in self._directory.by_ids(entry.clues) if student.id not in self._claimed]
         if len(found) > 1:
             self._doubt(entry, found, "its ids belong to different students")
-        elif found and _is_someone_else(entry.clues, found[0]):
+        elif found and is_someone_else(entry.clues, found[0]):
             self._doubt(entry, found, "it has a known id or email, but another name")
         elif found:
             self._pair(entry.row, found[0])
@@ -128,14 +128,14 @@ class _Matching:
         return [student for student in free if clues.period and student.period == clues.period] or free
 
 
-def _is_someone_else(clues: Clues, student: Student) -> bool:
+def is_someone_else(clues: Clues, student: Student) -> bool:
     """A name may be corrected or changed in part. Files that each number their rows from 1 change all of it."""
     if not clues.name or student.name == student.id or Directory([student]).by_name(clues.name):
         return False
     agreeing = (clues.email and clues.email == student.email) or set(clues.aliases) & set(student.aliases)
     if agreeing and not differs(clues, student):
         return False
-    short_id = len(clues.number) < 3 and not agreeing
+    short_id = 0 < len(clues.number) < 3 and not agreeing
     return short_id or differs(clues, student) or not set(name_words(clues.name)) & set(name_words(student.name))
 
 

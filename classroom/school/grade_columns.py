@@ -79,6 +79,8 @@ def grade_columns(table: Table, columns: Columns, file_name: str) -> list[GradeC
     """The columns that marks can go in."""
     headings = columns.headings
     keys = [heading_key(heading) for heading in headings]
+    if columns.system == "OneRoster":
+        return []
     if columns.system == "Moodle worksheet":
         # Only its file name, such as Grades-CS1-Day 1-4412.csv, says which assignment it is for.
         named = re.search(r"Grades-[^-]*-(.+?)-+\d+(?: \(\d+\))?\.\w+$", file_name)

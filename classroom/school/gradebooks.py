@@ -10,6 +10,7 @@ from ...engine.errors import InputError
 from ..people import Directory, Student
 from . import delimited, workbooks
 from .columns import Columns, header_score, heading_key
+from .enrolment import is_someone_else
 from .grade_columns import GradeColumn, UnclearColumn, grade_columns, read_mark
 from .spreadsheets import number_text
 from .tables import Row, Table, read_tables, text_of
@@ -106,11 +107,17 @@ class _Sheet:
         rows_each = Counter(match.student.id for match in matches if match.student)
         owners = []
         for (row, clues), match in zip(rows, matches, strict=True):
-            if match.student and (rows_each[match.student.id] == 1 or directory.by_ids(clues)):
-                owners.append((row, match.student))
+            student, has_known_id = match.student, bool(directory.by_ids(clues))
+            if student is None:
+                why = match.reason
+            elif has_known_id and is_someone_else(clues, student):
+                why = f"“{clues}” has the id of {student.label}, but another name"
+            elif not has_known_id and rows_each[student.id] > 1:
+                why = f"another row is also “{clues.name}”, and no id tells them apart"
             else:
-                why = match.reason or f"another row is also “{clues.name}”, and no id tells them apart"
-                self._filled.unmatched.append(f"Row {row.number} was left as it is: {why}.")
+                owners.append((row, student))
+                continue
+            self._filled.unmatched.append(f"Row {row.number} was left as it is: {why}.")
         return owners
 
     def fill(self, results: Sequence[Result], chosen: Mapping[str, str], out_of: float | None) -> None:
@@ -213,5 +220,8 @@ class _Sheet:
 def _about_scale(assignment: str, heading: str, ours: float, theirs: float | None) -> str:
     start = f"{assignment} is in “{heading}”"
     if not theirs:
-        return f"{start}, out of {ours:g}. The file does not say what the column is out of, so nothing was scaled."
+        return (
+            f"{start}, out of {ours:g}. The file does not say what the column is out of, so nothing was scaled. "
+            "To scale it: handprop gradebook --into FILE --out-of POINTS"
+        )
     return f"{start}, out of {ours:g}." if ours == theirs else f"{start}, scaled from {ours:g} points to {theirs:g}."

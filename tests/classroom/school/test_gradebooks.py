@@ -109,3 +109,11 @@ def test_whatever_the_other_cells_hold_they_are_kept(others, separator):
         return csv_text([["id", "Essay", "Day 1", "Quiz"], ["0101", others[0], mark, others[1]]], separator).encode()
 
     assert fill(export("")).content == export("7.5")
+
+
+def test_a_known_id_beside_another_name_gets_no_mark():
+    students = students_of("id,name\n1,Imani Reyes\n2,Ravi Rao\n")
+    result = Result("day1", "Day 1", {"1": Score(9, 10), "2": Score(4, 10)})
+    filled = fill_gradebook(b"id,name,Day 1\n1,Ana Bell,\n2,Ravi Rao,\n", "book.csv", students, [result])
+    assert filled.content == b"id,name,Day 1\n1,Ana Bell,\n2,Ravi Rao,4\n"
+    assert "has the id of Imani Reyes (1)" in filled.unmatched[0]
