@@ -81,21 +81,22 @@ def sheet_faults(copy: Copy, placed: PlacedPart, pages: list[str], is_plain: boo
             yield f"{name} is split"
 
 
-def check(name: str, setting: str, versions: int) -> tuple[int, list[str]]:
+def check(name: str, setting: str, versions: int) -> tuple[int, int]:
+    """How many pages were read, and how many faults were found."""
     some, pdf = printed(name, setting, versions)
-    found = [f"{name}, {setting}: {each}" for each in findings(setting, some, pdf)]
-    return sum(part.pages for part in pdf.parts), found
+    found = list(findings(setting, some, pdf))
+    for each in found:
+        print(f"{name}, {setting}: {each}", file=sys.stderr)
+    return sum(part.pages for part in pdf.parts), len(found)
 
 
 def main(versions: int) -> None:
     cases = list(product(Catalog().assignment_names, [*SETTINGS, TEACHER], [versions]))
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(check, *zip(*cases, strict=True)))
-    found = [fault for _, each in results for fault in each]
-    print(*found, sep="\n", file=sys.stderr)
-    pages = sum(count for count, _ in results)
+    pages, found = map(sum, zip(*results, strict=True))
     work = f"Faults on {pages:,} pages: {versions} versions of every assignment in each of {len(SETTINGS)} settings"
-    report(work, str(len(found)), "0")
+    report(work, str(found), "0")
     sys.exit(bool(found))
 
 

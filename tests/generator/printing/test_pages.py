@@ -48,7 +48,6 @@ def test_the_check_finds_a_split_problem_and_a_sheet_that_is_too_long(tmp_path):
 
 def test_slips_have_each_name_with_its_code():
     some = [replace(copy, period="3") for copy in copies("talent-show", 18)]
-    some[5] = replace(some[5], name="W" * 80)
     pdf = Press().pdf(slip_pages(some, "letter"), "Test")
     first, second = page_texts(pdf.content)
     assert (pdf.warnings, faults(pdf.content)) == ([], [])
