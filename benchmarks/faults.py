@@ -175,9 +175,10 @@ class Bench:
         ballast = self.disk / "ballast"
         ballast.write_bytes(bytes(max(shutil.disk_usage(self.disk).free - int(share * 2 * job.growth), 0)))
         running = Running(job, room)
-        finished = running.finishes()
+        with suppress(subprocess.TimeoutExpired):
+            running.process.wait(2 * job.seconds if job.hand_ins else None)  # the app waits for room to mark in
         ballast.unlink()
-        return self._refused(job, room, running, finished)
+        return self._refused(job, room, running, running.finishes())
 
     def read_only(self, command: str) -> bool:
         job = self.job(command)
@@ -326,7 +327,7 @@ def main(kills: int, disk: Path | None, only: list[str]) -> None:
         for command in only:
             each = kills // len(KILLED)
             attempts(f"`{command}` in a read-only folder", 1, partial(bench.read_only, command))
-            if command != "serve":  # which goes on trying until there is room
+            if disk or command != "serve":  # a limit on its files cannot be lifted while it waits
                 fault = f"`{command}` with {'a full disk' if disk else 'a limit on file size'}"
                 attempts(fault, each // 10, lambda command=command: bench.out_of_room(command, chance.random()))
             together = ("grade", "generate", "serve") if command == "serve" else (command, command)
