@@ -170,7 +170,9 @@ class _Sheet:
         keys = [heading_key(heading) for heading in self._columns.headings]
         lock_at = keys.index("gradecanbechanged") if "gradecanbechanged" in keys else None
         waiting, kept = [], []
-        scales: dict[tuple[float, float | None], None] = {}
+        scales: dict[tuple[float, float], None] = {}
+        # Where the file gives no points, a shorter sheet must still be worth as much as the others.
+        usual, is_stated = max((score.out_of for score in result.scores.values()), default=0), True
         for row, student in self.owners:
             score, old = result.scores.get(student.id), row[column.place]
             if score is None or not score.out_of:
@@ -182,11 +184,17 @@ class _Sheet:
             elif score.waiting:
                 waiting.append(student.label)
             else:
-                possible = out_of or column.out_of(row)
+                stated = out_of or column.out_of(row)
+                possible, is_stated = stated or usual, is_stated and bool(stated)
                 scales[score.out_of, possible] = None
-                mark = round(score.points * (possible or score.out_of) / score.out_of, 2)
+                mark = round(score.points * possible / score.out_of, 2)
                 self._set(row, student, column, mark)
         notes += [_about_scale(result.assignment, column.heading, ours, theirs) for ours, theirs in scales]
+        if not is_stated:
+            notes.append(
+                f"The file does not say what “{column.heading}” is out of, so marks are out of {usual:g}. "
+                "For another number: handprop gradebook --into FILE --out-of POINTS"
+            )
         if kept:
             notes.append(f"Left as it was in “{column.heading}”: {', '.join(kept)}.")
         if waiting:
@@ -217,11 +225,6 @@ class _Sheet:
         return delimited.encoded_like(content, text, delimited.with_cells(text, table.separator, cells))
 
 
-def _about_scale(assignment: str, heading: str, ours: float, theirs: float | None) -> str:
+def _about_scale(assignment: str, heading: str, ours: float, theirs: float) -> str:
     start = f"{assignment} is in “{heading}”"
-    if not theirs:
-        return (
-            f"{start}, out of {ours:g}. The file does not say what the column is out of, so nothing was scaled. "
-            "To scale it: handprop gradebook --into FILE --out-of POINTS"
-        )
     return f"{start}, out of {ours:g}." if ours == theirs else f"{start}, scaled from {ours:g} points to {theirs:g}."

@@ -117,3 +117,10 @@ def test_a_known_id_beside_another_name_gets_no_mark():
     filled = fill_gradebook(b"id,name,Day 1\n1,Ana Bell,\n2,Ravi Rao,\n", "book.csv", students, [result])
     assert filled.content == b"id,name,Day 1\n1,Ana Bell,\n2,Ravi Rao,4\n"
     assert "has the id of Imani Reyes (1)" in filled.unmatched[0]
+
+
+def test_a_shorter_sheet_is_worth_as_much_where_the_file_gives_no_points():
+    result = Result("day1", "Day 1", {"0101": Score(6, 6), "0102": Score(8, 10)})
+    filled = fill("id,Day 1\n0101,\n0102,\n", [result])
+    assert filled.content == b"id,Day 1\n0101,10\n0102,8\n"
+    assert "scaled from 6 points to 10" in filled.notes[0]

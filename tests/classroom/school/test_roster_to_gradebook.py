@@ -32,4 +32,4 @@ def test_only_the_grade_cells_change(tmp_path, roster):
     filled = (room.folder / "exports" / "grades-filled.csv").read_bytes()
     assert filled == system.file(f"{out_of:g}", f"{out_of / 2:g}", system.blank)
     assert export.read_bytes() == system.file()
-    assert (f"scaled from 6 points to {out_of}" if system.out_of else "nothing was scaled") in said
+    assert (f"scaled from 6 points to {out_of}" if system.out_of else "so marks are out of 6") in said
