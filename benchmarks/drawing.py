@@ -2,32 +2,44 @@
 
     python benchmarks/drawing.py [STUDENTS]
 
-Both come from one cold run of what `handprop generate all` calls, split at the moment that printing starts. Drawing
-includes loading the unit's files and storing the sheets. Printing is every file: worksheets, keys, solutions, guides
-and notebooks.
+Both are wall times within one cold run of what `handprop generate all` calls. Drawing is all the time spent dealing
+sheets, on one core. Printing is every file (worksheets, keys, solutions, guides and notebooks), on as many as it uses.
 """
 
 import json
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from unittest.mock import patch
 
 from measure import handprop, measure, report, write_roster
 
+from handprop.assignments.sheet import Sheet
 from handprop.classroom.issuing import Choices, generate
+from handprop.generator.dealing import Accommodations, Dealer
 
 
 def generate_all(folder: Path) -> None:
+    drawing: list[float] = []
     printing_at: list[float] = []
+    deal = Dealer.deal
 
     def note(stage: str, *_: int) -> None:
         if stage.startswith("Printing"):
             printing_at.append(time.perf_counter())
 
-    start = time.perf_counter()
-    generate(folder, ["all"], Choices(), note)
-    print(json.dumps([printing_at[0] - start, time.perf_counter() - printing_at[0]]))
+    def timed_deal(dealer: Dealer, needs: Sequence[Accommodations]) -> list[Sheet]:
+        start = time.perf_counter()
+        sheets = deal(dealer, needs)
+        if not printing_at:  # a guide deals a sheet of its own
+            drawing.append(time.perf_counter() - start)
+        return sheets
+
+    with patch.object(Dealer, "deal", timed_deal):
+        generate(folder, ["all"], Choices(), note)
+    print(json.dumps([sum(drawing), time.perf_counter() - printing_at[0]]))
 
 
 def main(students: int) -> None:

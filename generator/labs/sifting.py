@@ -30,7 +30,7 @@ KINDS: dict[LabKind, type[Kind]] = {"one-by-one": OneByOne, "rates": Rates, "tra
 
 # In units of LabPlan.work. An epoch has a fixed cost too, however few networks it trains.
 _EPOCH_WORK, _DRAWING_WORK = 20_000, 10_000
-_FIRST_BATCH_WORK, _LARGEST_BATCH_WORK, _REFUSAL_WORK, _WORK_A_VERSION = 4e7, 1e9, 6e8, 5e7
+_FIRST_BATCH_WORK, _LARGEST_BATCH_WORK, _REFUSAL_WORK, _WORK_A_VERSION = 4e7, 2e9, 6e8, 5e7
 _LARGEST_BATCH = 5000
 # Computers differ in the last digit of a float. A run that such a difference could change is drawn again.
 _NUDGE, _NOISE = 1e-12, 10.0**-FLOAT_PLACES
@@ -79,7 +79,7 @@ class Sifter:
         found: dict[bytes, Batch] = {}
         keys = [[key.get(name) for name in self._telling] for key in taken]
         answers = np.array([key for key in keys if all(key)], dtype=float).reshape(-1, len(self._telling))
-        tried, spent, size = 0, 0.0, max(count + count // 4, int((_FIRST_BATCH_WORK + overhead) / each), 8)
+        tried, spent, size = 0, 0.0, max(count + count // 4, int((_FIRST_BATCH_WORK + overhead / 2) / each), 8)
         while len(found) < count and spent < _REFUSAL_WORK + _WORK_A_VERSION * len(found):
             size = min(size, _LARGEST_BATCH, int((_LARGEST_BATCH_WORK if found else _REFUSAL_WORK) / each))
             wanted = count - len(found)

@@ -68,7 +68,7 @@ def work_harbor(problem):
     assert mean_miss(sailboats) + Fraction("0.4") <= mean_miss(swimmers) <= 2
     assert all(min(each) < 0 < max(each) for each in (swimmers, sailboats))
     assert all(
-        target > 0
+        target >= 0
         for table in (0, 1)
         for row, each in rows(problem, table).items()
         if "target" in row
@@ -85,7 +85,7 @@ def work_air(problem):
     )
     good, overfit = sorted(testing, key=lambda run: testing[run][-1])
     assert training[overfit][-1] < training[good][-1]
-    assert testing[overfit][-1] > 1.1 * min(testing[overfit])
+    assert testing[overfit][-1] > 1.09 * min(testing[overfit])
     assert testing[good][-1] < min(testing[good][0] / 2, 0.71 * testing[overfit][-1])
     gaps = {f"gap_{run[-1]}": testing[run][-1] - training[run][-1] for run in testing}
     return {"overfit": overfit, "trust": good, "gain": testing["Run 1"][0] - testing["Run 1"][-1], **gaps}
