@@ -30,9 +30,9 @@ _ROW_WIDTH = 252  # two rows fit across a page
 _LABEL_WIDTH, _LABEL_SIZE = 23, 12
 _LEAST_BESIDE = 46
 _PADDING = 4
-_BUBBLE, _BUBBLE_PITCH = 13, 30
+_BUBBLE, _BUBBLE_PITCH = 13, 28
 # Dark enough to survive a photocopy, and light enough for pencil to stand out against it.
-_RULE_GREY, _RULE_THICKNESS = 0.45, 0.6
+_RULE_GREY, _RULE_THICKNESS = 0.45, 0.85
 
 
 class _Row(NamedTuple):

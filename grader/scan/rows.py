@@ -100,7 +100,7 @@ def _best_shift(profile: Floats, rules: Sequence[float]) -> tuple[int, float]:
 @cache
 def _distances_from_centre(side: int) -> Floats:
     steps = np.arange(side, dtype=np.float32) - (side - 1) / 2
-    return np.hypot(steps[:, None], steps)
+    return np.asarray(np.hypot(steps[:, None], steps))
 
 
 def _find_bubbles(darkness: Floats, bubbles: Sequence[Area]) -> tuple[int, int, float]:
