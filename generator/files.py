@@ -39,6 +39,11 @@ def period_stem(period: str, without: str = "worksheets") -> str:
     return "-".join(["period", *re.findall(r"\w+", words.lower())]) if period else without
 
 
+def stand_in(path: Path) -> Path:
+    """Where a file goes while another program has the old one locked."""
+    return path.with_stem(f"{path.stem} (new)")
+
+
 def write_file(path: Path, content: bytes) -> None:
     """Replace the file in one move, so that a half-written one never looks finished."""
     unfinished = path.with_name(f".{uuid4().hex[:8]}.part")

@@ -12,7 +12,7 @@ from ..assignments.scan_layout import PrintedLayout
 from ..engine.errors import InputError
 from ..templates import period_name
 from .copies import PAPER_SIZES, Copy, Paper
-from .files import write_file
+from .files import stand_in, write_file
 from .guide import guide
 from .notebooks import class_notebook, notebook
 from .pdf import Part, Pdf, Press
@@ -47,7 +47,7 @@ class Made:
         """Windows locks a file that is open in a viewer. The new one then goes beside it, and a note says so."""
         if self.content is None:
             return path
-        beside = path.with_stem(f"{path.stem} (new)")
+        beside = stand_in(path)
         try:
             write_file(path, self.content)
         except InputError as error:

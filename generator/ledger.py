@@ -10,7 +10,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ..assignments.scan_layout import PrintedLayout
 from ..templates import FOLDER
 from .copies import Paper
-from .files import write_file
+from .files import stand_in, write_file
 from .jobs import Job, Made
 
 OUTPUT_FOLDERS = ("print", "notebooks", "class-notebook", "teacher")
@@ -88,6 +88,7 @@ class Ledger:
             file = self._folder / PurePosixPath(name)
             try:
                 if any(file.resolve().is_relative_to((self._folder / each).resolve()) for each in OUTPUT_FOLDERS):
+                    stand_in(file).unlink(missing_ok=True)
                     file.unlink(missing_ok=True)
                 del self.entries[name]
             except OSError as error:
