@@ -1,9 +1,10 @@
 """A class hands in at the same moment through `handprop serve`, against `handprop grade` on the same notebooks.
 
-The notebooks are those of grading.py. Each student has signed in and opened the assignment. Then all send their
-notebooks at once, and each does what a browser does: loads the receipt, asks for progress at the page's own pace, and
-loads the marks. The teacher's live page is fetched every second. The time runs from the first byte sent to the last
-page of marks, and those marks must be the command line's. The students' threads share the cores with the app.
+The notebooks are those of grading.py. Each student signs in and downloads theirs, which starts the app's marking
+process but not its sandbox. After a pause all send their notebooks at once, and each does what a browser does: loads
+the receipt, asks for progress at the page's own pace, and loads the marks. The teacher's live page is fetched every
+second. The time runs from the first byte sent to the last page of marks, and those marks must be the command line's.
+The students' threads share the cores with the app.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from measure import HANDPROP, handprop, report, write_roster
 from handprop.classroom.record import open_record
 from handprop.classroom.record.access_codes import access_codes
 
+PAUSE_SECONDS = 2
 FORM = "application/x-www-form-urlencoded"
 
 
@@ -58,6 +60,7 @@ class Student(Browser):
         self.ask("/")
         self.ask("/", urlencode({"code": access_code}).encode())
         self.ask(self.page)
+        self.ask(f"{self.page}/notebook")
         self.seconds.clear()
 
     def hand_in(self, together: Barrier) -> str:
@@ -99,6 +102,7 @@ def rush(room: Path, inbox: Path, expected: dict[str, dict[str, object]]) -> tup
     key = json.loads((room / "day2/teacher/key.json").read_bytes())
     with serving(room) as (address, teacher), ThreadPoolExecutor(len(key)) as threads:
         students = {id: Student(address, codes[id], key[id]["code"], inbox / f"{id}.ipynb") for id in key}
+        time.sleep(PAUSE_SECONDS)
         together, ended = Barrier(len(students) + 1), []
         pages = {id: threads.submit(student.hand_in, together) for id, student in students.items()}
         for page in pages.values():

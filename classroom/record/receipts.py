@@ -72,6 +72,16 @@ def work_of(record: Record, receipt: Receipt) -> bytes:
     return unpack(record, record.value("SELECT content FROM unmarked_work WHERE receipt = ?", receipt.id))
 
 
+def submissions_for(record: Record, receipt: Receipt, sent_at: str | None) -> list[int]:
+    """What a notebook became when it was received for marking."""
+    rows = record.run(
+        "SELECT id FROM submissions WHERE handout = (SELECT handout FROM sheets WHERE code = ?) "
+        "AND digest = ? AND sent_at = ?",
+        *(receipt.code, receipt.digest, sent_at),
+    )
+    return [row["id"] for row in rows]
+
+
 def set_marked(record: Record, receipt: Receipt, problems: Sequence[str] = ()) -> None:
     with record.transaction():
         record.run("UPDATE receipts SET problems = ? WHERE id = ?", json.dumps(problems), receipt.id)

@@ -12,6 +12,7 @@ from .errors import handle_errors, redirect_for_script
 from .safety import add_headers, check_host
 from .site import Site, close_record
 from .templating import equip
+from .turns import end_turn, take_turn
 from .uploads import limit_size
 
 # Each module has `pages`, its blueprint.
@@ -47,10 +48,12 @@ def create_app(site: Site) -> Flask:
     app.before_request(check_host)
     app.before_request(guard)
     app.before_request(limit_size)
+    app.before_request(take_turn)
     CSRFProtect(app)
     app.after_request(add_headers)
     app.after_request(redirect_for_script)
     app.teardown_request(close_record)
+    app.teardown_request(end_turn)
     handle_errors(app)
     for module in _MODULES:
         app.register_blueprint(import_module(module, __package__).pages)

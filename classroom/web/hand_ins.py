@@ -1,8 +1,10 @@
 """From a student's receipt to their marks."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
+from importlib import import_module
 
 from ...assignments.sheet import Sheet
 from ...engine.errors import InputError
@@ -12,7 +14,7 @@ from ...grader.typed import read_typed
 from ..people import Clues
 from ..receiving import local_time, problems_of, receive
 from ..record import Record
-from ..record.receipts import Receipt, Way, set_marked, unmarked, work_of
+from ..record.receipts import Receipt, Way, set_marked, submissions_for, unmarked, work_of
 from ..record.sheets import IssuedSheet, issued_sheet, load_sheet
 from ..school.downloads import Submission
 from .worker import Desk
@@ -44,6 +46,12 @@ def check_notebook(record: Record, issued: IssuedSheet, content: bytes) -> None:
         )
 
 
+def get_ready(desk: Desk) -> None:
+    """A worker's task: load what marking needs, while students are still at work."""
+    for module in ("..grading", "..intake.rounds"):
+        import_module(module, __package__)
+
+
 def mark_hand_ins(desk: Desk, way: Way) -> list[str]:
     """A worker's task. Cut short, it can be run again. Returns notes for the teacher."""
     with desk.record() as record:
@@ -70,17 +78,21 @@ def _mark_typed(record: Record, waiting: list[Receipt]) -> list[str]:
 def _mark_notebooks(desk: Desk, record: Record, waiting: list[Receipt]) -> list[str]:
     from ..grading import mark_received
 
-    submissions = {}
+    by_handout = defaultdict(list)
     for receipt in waiting:
-        issued = issued_sheet(record, receipt.code)
-        if issued:  # unless its student has just been erased
-            content, owner = work_of(record, receipt), Clues(id=issued.owner)
-            file = Submission(receipt.file_name, "notebook", content, owner, True, sent_at=_sent(receipt))
-            submissions[receipt] = receive(record, issued.handout, [file]).new
+        if issued := issued_sheet(record, receipt.code):  # unless its student has just been erased
+            by_handout[issued.handout].append((receipt, Clues(id=issued.owner)))
+    for handout, sent in by_handout.items():
+        files = (
+            Submission(each.file_name, "notebook", work_of(record, each), owner, True, sent_at=_sent(each))
+            for each, owner in sent
+        )
+        receive(record, handout, files)
     notes = mark_received(record, desk.sandbox)
     with record.transaction():
-        for receipt, ids in submissions.items():
-            set_marked(record, receipt, [each.reason for each in problems_of(record, ids)])
+        for receipt in waiting:
+            problems = problems_of(record, submissions_for(record, receipt, local_time(_sent(receipt))))
+            set_marked(record, receipt, [each.reason for each in problems])
     return notes
 
 

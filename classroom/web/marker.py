@@ -6,7 +6,7 @@ from pathlib import Path
 from ...engine.errors import InputError
 from ..record import has_record, open_record
 from ..record.receipts import Way, unmarked
-from .hand_ins import mark_hand_ins
+from .hand_ins import get_ready, mark_hand_ins
 from .worker import Worker
 
 _SECONDS_BETWEEN_TRIES = 10
@@ -21,16 +21,21 @@ class Marker:
         self.notes: list[str] = []
         self._folder, self._way = folder, way
         self._called = threading.Event()
-        self._is_closed = False
+        self._is_closed = self._expects_work = False
         self._thread = threading.Thread(target=self._run, name=f"marker of {way}", daemon=True)
         self._thread.start()
 
     def wake(self) -> None:
         self._called.set()
 
+    def expect_work(self) -> None:
+        if not self._expects_work:
+            self._expects_work = True
+            self.wake()
+
     def close(self) -> None:
         self._is_closed = True
-        self.wake()
+        self._called.set()
         self.worker.close()
         self._thread.join()
 
@@ -43,6 +48,8 @@ class Marker:
             try:
                 if self._has_work():
                     self.notes = list(dict.fromkeys([*self.notes, *self.worker.call(mark_hand_ins, self._way)]))
+                elif self._expects_work:
+                    self.worker.call(get_ready)
                 self.trouble = ""
             except InputError as error:
                 self.trouble = str(error)

@@ -21,7 +21,7 @@ from .site import Site
 from .uploads import most_body_bytes
 
 _LOOPBACK = "127.0.0.1"
-_THREADS = 16
+_THREADS = 64  # enough for a class to wait its turn at handing in, with some left for pages
 # A browser keeps up to six open, and Windows watches 512 at the most.
 _MOST_CONNECTIONS = 500
 _VIRTUAL_ADAPTERS = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtual", "tun", "utun")

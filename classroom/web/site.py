@@ -1,6 +1,7 @@
 """What one run of the app knows, and the class as a request sees it."""
 
 import secrets
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +18,7 @@ class Site:
         self.folder, self.port, self.shared = folder, port, shared
         self.student_addresses = [f"http://{address}:{port}" for address in network]  # the likeliest first
         self.teacher_secret = secrets.token_urlsafe(24)
-        self.throttle = Throttle()
+        self.throttle, self.turn = Throttle(), threading.Lock()
         self.jobs = Jobs(folder)
         self.typed_marker, self.notebook_marker = Marker(folder, "typed"), Marker(folder, "notebook")
 

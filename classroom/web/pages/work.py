@@ -118,6 +118,7 @@ def progress(code: str) -> ResponseReturnValue:
 def sheet(code: str) -> ResponseReturnValue:
     if not _is_open(own_sheet(code)):
         return redirect(url_for(".show", code=code))
+    site().typed_marker.expect_work()
     loaded = load_sheet(record(), code)
     return render_template(
         "web/student/sheet.html",
@@ -152,6 +153,7 @@ def hand_in_typed(code: str) -> ResponseReturnValue:
 @pages.get("/<code>/notebook")
 def notebook(code: str) -> ResponseReturnValue:
     issued = _open_sheet(code)
+    site().notebook_marker.expect_work()
     path = site().folder / issued.handout / "notebooks" / f"{file_stem(issued.label)}.ipynb"
     content = path.read_bytes() if path.is_file() else b""
     if code.encode() not in content:

@@ -183,7 +183,7 @@ def test_a_student_goes_from_sign_in_to_feedback_and_loses_nothing_on_the_way(br
         notebook["cells"].insert(0, {"cell_type": "code", "source": "def worked_out(value):\n    return value"})
         notebook = json.dumps(notebook).replace(f'\\"worked_out({right})\\"', f"worked_out({right})").encode()
         chooser.set_input_files({"name": "mine.ipynb", "mimeType": "application/json", "buffer": notebook})
-        expect(page.get_by_text("Receipt 2:")).to_be_visible()
+        expect(page.get_by_text("Receipt 2:", exact=True)).to_be_visible()
         expect(page.get_by_role("heading", name=re.compile("^2 of "))).to_be_visible()
 
         teacher.get_by_label("the right working once it is closed").check()
