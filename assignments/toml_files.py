@@ -86,7 +86,8 @@ def read_text(path: Path) -> str:
     text = decoded(content)
     if text is None:
         raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
-    return "\n".join(str(text).splitlines())
+    # Text pasted from a web page or a word processor brings no-break spaces.
+    return "\n".join(str(text).replace("\N{NO-BREAK SPACE}", " ").splitlines())
 
 
 def load(path: Path, schema: type[Schema]) -> Schema:

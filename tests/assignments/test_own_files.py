@@ -64,6 +64,7 @@ def test_a_sigmoid_network_asks_for_rounded_answers_and_accepts_its_key(room):
 def test_a_file_as_people_save_it_gives_the_same_versions(room, encoding):
     clean = room.run("check", room.folder / "lemonade.toml").out
     shouted = re.sub(r"(?m)^(\[*\w+)", lambda key: f"  {key[1].upper()}", LEMONADE).replace(" to ", "  TO ")
+    shouted = shouted.replace(" = ", "\N{NO-BREAK SPACE}= ")
     (room.folder / "lemonade.toml").write_bytes(f"# Zoë’s\n\n{shouted}".replace("\n", " \r\n").encode(encoding))
     assert room.run("check", room.folder / "lemonade.toml").out == clean
 
