@@ -15,13 +15,19 @@ _STROKES: tuple[tuple[float, tuple[float, ...]], ...] = (
     (1.2, ()), (1.6, (6, 3)), (1.8, (1.6, 2.2)), (2.8, ()), (0.9, (3, 2)), (2.8, (9, 4)),
 )  # fmt: skip
 _TINY = 1e-30  # drawn as if it were 0
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SAMPLE = 24
 _DESCRIBED_POINTS = 9
 
 
 def _number(value: float) -> str:
+    if not isfinite(value):
+        return "off the chart"
     rounded = float(f"{value:.3g}")
-    return printed(f"{rounded:,.0f}" if 1000 <= abs(rounded) < 1e7 else f"{rounded:g}")
+    if rounded and not 1e-7 <= abs(rounded) < 1e8:
+        digits, power = f"{rounded:.2e}".split("e")
+        return f"{printed(f'{float(digits):g}')}×10{str(int(power)).translate(_RAISED)}"
+    return printed(f"{rounded:,.9f}".rstrip("0").rstrip("."))
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,14 @@ class _Axis:
     is_log: bool = False
 
     @classmethod
-    def over(cls, values: Sequence[float], is_log: bool = False) -> "_Axis":
+    def over(cls, values: Sequence[float], is_log: bool = False, least_step: float = 0) -> "_Axis":
         if is_log:
             powers = [log10(value) for value in values if value > _TINY] or [0]
             low, high = floor(min(powers)), ceil(max(powers))
             jump = max(1, ceil((high - low) / 6))
             return cls(tuple(10.0**power for power in range(low, max(high, low + 1) + jump, jump)), True)
         least, most = min([0, *values]), max([0, *values])
-        rough = (most - least) / 5 if most - least > _TINY else 1
+        rough = max((most - least) / 5, least_step) if most - least > _TINY else 1
         step = next(size for each in (1, 2, 5, 10) if (size := each * 10.0 ** floor(log10(rough))) >= rough)
         first = floor(least / step)
         return cls(tuple(index * step for index in range(first, max(ceil(most / step - 1e-9), first + 1) + 1)))
@@ -50,7 +56,7 @@ class _Axis:
 def chart_picture(chart: Chart, width: float, sizes: Sizes) -> Picture:
     size = sizes.caption + 0.5 * (sizes.scale == 1)
     curves = [[point for point in curve.points if isfinite(point[1])] for curve in chart.curves]
-    across = _Axis.over([x for points in curves for x, _ in points])
+    across = _Axis.over([x for points in curves for x, _ in points], least_step=1)  # epochs and updates are whole
     up = _Axis.over([y for points in curves for _, y in points], chart.log_scale)
     marks: list[Line | Box | Text] = []
     y = 0.0

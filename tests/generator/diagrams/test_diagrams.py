@@ -116,3 +116,10 @@ def test_any_curve_stays_on_its_chart(values, log_scale):
     picture = chart_picture(chart, 250, STANDARD)
     assert texts_fit(picture)
     assert all(0 <= x <= picture.width and 0 <= y <= picture.height for line in picture.lines for x, y in line.points)
+
+
+def test_ticks_are_written_as_a_student_would_write_them():
+    curves = (Curve(label="Error", points=((0, 1e-3), (1, 1e-5), (2, 1e-8))),)
+    chart = Chart(title="", x_label="", y_label="", curves=curves, log_scale=True)
+    ticks = [text.text for text in chart_picture(chart, 250, STANDARD).texts]
+    assert ticks == ["1×10⁻⁸", "0.0000001", "0.000001", "0.00001", "0.0001", "0.001", "0", "1", "2"]
