@@ -2,31 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
 from datetime import datetime
 from importlib import import_module
 
-from ...assignments.sheet import Sheet
 from ...engine.errors import InputError
-from ...grader.answers import Answers
 from ...grader.notebook import parse_notebook
-from ...grader.typed import read_typed
 from ..people import Clues
 from ..receiving import local_time, problems_of, receive
 from ..record import Record
 from ..record.receipts import Receipt, Way, set_marked, submissions_for, unmarked, work_of
 from ..record.sheets import IssuedSheet, issued_sheet, load_sheet
 from ..school.downloads import Submission
+from .typing_in import answers_in
 from .worker import Desk
-
-
-def answers_in(typed: Mapping[str, str], sheet: Sheet) -> Answers:
-    read = {name: read_typed(text, sheet.questions[name]) for name, text in typed.items()}
-    return {name: answer for name, answer in read.items() if answer}
-
-
-def typed_work(typed: Mapping[str, str]) -> bytes:
-    return json.dumps(typed, sort_keys=True).encode()
 
 
 def check_notebook(record: Record, issued: IssuedSheet, content: bytes) -> None:

@@ -7,13 +7,13 @@ from datetime import datetime
 from ...grader.diagnosis import likeliest_mistakes
 from ...grader.marks import BLANK, Marks
 from ..record import Record
-from ..record.drafts import Draft, stored_draft
-from ..record.receipts import receipts_for, was_handed_in
+from ..record.drafts import Draft
+from ..record.receipts import receipts_for
 from ..record.sheets import Handout, Slot, issued_sheets
 from ..record.students import students
 from ..results import Result, sheet_results
-from .hand_ins import typed_work
 from .paper import trial_marks
+from .typing_in import typed_work, unsent_draft
 from .wording import mistake_labels
 from .worker import Worker
 
@@ -68,15 +68,10 @@ def standings(record: Record, handout: Handout, worker: Worker, period: str = ""
         marks = dict(result.marks)
         if draft:
             typed = typing[result.code]
-            marks = typed | marks | ({name: typed[name] for name in draft.typed} if draft.saved_at >= sent_at else {})
+            marks = typed | marks | ({name: typed[name] for name in draft.typed})
         waiting = any(not each.is_marked for each in receipts)
         every.append(Standing(result, marks, bool(draft), waiting, max(sent_at, draft.saved_at if draft else "")))
     return every
-
-
-def unsent_draft(record: Record, code: str) -> Draft | None:
-    draft = stored_draft(record, code, "student")
-    return draft if draft.typed and not was_handed_in(record, code, typed_work(draft.typed)) else None
 
 
 def sticking_points(every: list[Standing]) -> list[tuple[str, str, list[str]]]:

@@ -8,7 +8,7 @@ from ..record import Record
 from ..record.drafts import discard_draft, stored_draft
 from ..record.sheets import load_sheet
 from ..record.tries import stored_tries
-from .hand_ins import answers_in
+from .typing_in import answers_in
 from .worker import Desk
 
 BLANK = "blank"  # what the teacher enters for a box that the student left empty

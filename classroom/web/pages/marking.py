@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ....engine.errors import InputError
 from ... import judging
 from ...record.decisions import dropped
 from ...record.sheets import Handout, Slot, find_handout, load_sheet, sheets_of
@@ -60,7 +61,9 @@ def _piles(handout: Handout) -> dict[str, Pile]:
 @pages.get("/handouts/<handout>/to-mark")
 def index(handout: str) -> ResponseReturnValue:
     found = find_handout(record(), handout)
-    piles = list(_piles(found).values())
+    scan_tasks = review(record(), found.name).tasks if has_scans(record(), found.name) else 0
+    # Readings from a scan are quicker to check in its own grid.
+    piles = [pile for pile in _piles(found).values() if pile.slot.kind == "written" or not scan_tasks]
     sheets = {code: load_sheet(record(), code) for code in {pile.sheets[0].code for pile in piles}}
     return render_template(
         "web/teacher/to-mark.html",
@@ -69,7 +72,7 @@ def index(handout: str) -> ResponseReturnValue:
         held=_held(found, "waiting"),
         set_aside=_held(found, "set aside"),
         students={each.id: each for each in students(record(), leavers=True)},
-        scan_tasks=review(record(), found.name).tasks if has_scans(record(), found.name) else 0,
+        scan_tasks=scan_tasks,
     )
 
 
@@ -106,6 +109,8 @@ def mark(code: str, question: str) -> ResponseReturnValue:
         judging.clear_mark(record(), code, question)
     elif request.form.get("points", "").strip() or not asked.rubric:
         judging.set_mark(record(), code, question, number("points", "The points", 0, asked.points), comment)
+    elif not {"met", "none"} & request.form.keys():
+        raise InputError("Nothing is ticked. Tick what the answer does, or press 0 to give it no points.")
     else:
         judging.set_rubric_mark(record(), code, question, request.form.getlist("met", type=int), comment)
     if "pile" not in request.args:

@@ -11,11 +11,11 @@ from ...record.students import students
 from ...wording import counted
 from ..access import Pages
 from ..forms import chosen
-from ..hand_ins import typed_work
 from ..jobs import Outcome
-from ..live import standings, sticking_points, unsent_draft
+from ..live import standings, sticking_points
 from ..opening import feedback_now, opening_of, set_feedback, set_open
 from ..site import record, site
+from ..typing_in import typed_work, unsent_draft
 from .jobs import finished
 
 pages = Pages("online", "teacher")

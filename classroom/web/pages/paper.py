@@ -16,9 +16,9 @@ from ...wording import listed
 from .. import paper, tasks
 from ..access import Pages
 from ..forms import typed_answers
-from ..hand_ins import answers_in
 from ..jobs import Outcome
 from ..site import record, site
+from ..typing_in import answers_in
 from ..wording import STATUS_WORDS, mistake_labels
 from .jobs import finished
 

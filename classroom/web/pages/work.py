@@ -15,18 +15,17 @@ from ....generator.notebooks import notebook as notebook_of
 from ....grader.diagnosis import likeliest_mistakes
 from ....grader.notebook import MOST_NOTEBOOK_BYTES
 from ...feedback import feedback_for, feedback_html
-from ...record.drafts import amend_draft, stored_draft
 from ...record.openings import FeedbackRule, openings
 from ...record.receipts import Receipt, add_receipt, receipts_for
 from ...record.sheets import Handout, IssuedSheet, issued_sheets, load_sheet
 from ...results import Result, result_for, sheet_results
 from ..access import Pages, me, own_sheet
 from ..forms import typed_answers
-from ..hand_ins import answers_in, check_notebook, typed_work
-from ..live import unsent_draft
+from ..hand_ins import check_notebook
 from ..opening import feedback_now
 from ..sheet_view import problem_views
 from ..site import record, site
+from ..typing_in import answers_in, current_draft, save_typing, typed_work, unsent_draft
 from ..uploads import takes_uploads, uploaded_file
 from ..wording import to_student
 
@@ -124,14 +123,15 @@ def sheet(code: str) -> ResponseReturnValue:
         "web/student/sheet.html",
         sheet=loaded,
         views=problem_views(loaded),
-        typed=stored_draft(record(), code, "student").typed,
+        typed=current_draft(record(), code).typed,
+        handed_in=result_for(record(), code).handed_in,
     )
 
 
 def _typed(issued: IssuedSheet) -> dict[str, str]:
     """Everything typed so far, once what this request holds is saved."""
     changes = typed_answers([slot.name for slot in issued.questions if slot.kind != "code"])
-    return amend_draft(record(), issued.code, "student", changes).typed
+    return save_typing(record(), issued.code, changes).typed
 
 
 @pages.post("/<code>/draft")

@@ -14,8 +14,8 @@ from support.classes import ADA, HANDPROP, Classroom
 
 from handprop.classroom.record.receipts import add_receipt, unmarked
 from handprop.classroom.web import paper
-from handprop.classroom.web.hand_ins import typed_work
 from handprop.classroom.web.server import Server
+from handprop.classroom.web.typing_in import typed_work
 from handprop.classroom.web.worker import Worker, WorkerFault
 from handprop.engine.errors import InputError
 

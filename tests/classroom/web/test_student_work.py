@@ -13,8 +13,8 @@ from handprop.assignments.catalog import Catalog
 from handprop.classroom.record.drafts import stored_draft
 from handprop.classroom.record.receipts import MOST_UNMARKED, add_receipt, receipts_for
 from handprop.classroom.results import result_for
-from handprop.classroom.web.hand_ins import typed_work
 from handprop.classroom.web.sheet_view import problem_views
+from handprop.classroom.web.typing_in import typed_work
 from handprop.engine.errors import InputError
 from handprop.generator.dealing import Dealer
 
@@ -206,6 +206,20 @@ def test_the_teacher_sees_who_is_stuck_before_they_hand_in_and_can_collect_it(ro
     served.wait_for_marks()
     assert statuses(room, code_of(room, ADA))[slip] == "wrong"
     assert "2 of 3 handed in, 1 typing" in text_of(teacher.get("/handouts/day1/live"))
+
+
+def test_old_typing_never_undoes_a_later_notebook(room, served):
+    served.set_open("day1")
+    ada, code = served.student(ADA), code_of(room, ADA)
+    mended, only_typed, typed_later = list(answers := room.answers("day1", ADA))[:3]
+    ada.post(f"/work/{code}/draft", data=fields({mended: "777.7", only_typed: answers[only_typed]}))
+    upload(ada, code, room.notebook("day1", ADA, blank=[only_typed, typed_later]).read_bytes())
+    served.wait_for_marks()
+    assert "777.7" not in ada.get(f"/work/{code}/sheet").text
+    served.teacher().post("/handouts/day1/collect")
+    ada.post(f"/work/{code}/sheet", data=fields({typed_later: answers[typed_later]}))
+    served.wait_for_marks()
+    assert {statuses(room, code)[name] for name in answers} == {"right"}
 
 
 def test_any_typing_comes_back_as_it_was_typed(room, served):
