@@ -61,13 +61,20 @@ class Job:
 
 class Running:
     def __init__(self, job: Job, room: Classroom, before=None) -> None:
+        def prepare() -> None:
+            signal.signal(
+                signal.SIGINT, signal.SIG_DFL
+            )  # a shell's background job ignores it, and so would its children
+            if before:
+                before()
+
         self.process = subprocess.Popen(
             [*job.command, "--class", room.folder],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE if job.hand_ins else subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             start_new_session=True,
-            preexec_fn=before,
+            preexec_fn=prepare,
             # Python would leave cut-off bytecode behind when it is out of room.
             env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(room.inbox)},
         )
