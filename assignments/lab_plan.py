@@ -21,6 +21,7 @@ from .toml_files import Misplaced, Place, plain_key, suggestion
 
 # Epochs × examples × weights, over all of one student's runs.
 MAX_WORK = 10_000_000
+MAX_ALL_EPOCHS = 20_000
 VIEWS: tuple[View, ...] = get_args(View)
 
 _DATA_KEYS = {"example", "examples", "each", "data", "textbook_data"}
@@ -195,6 +196,8 @@ def _check_runs(plan: LabPlan) -> None:
             raise Misplaced((*place, "middle"), "needs as many nodes in the first layer as there are outputs")
     if lab.kind == "rates" and (plan.epochs > MAX_RATES_EPOCHS or len(lab.runs) < 3):
         raise Misplaced(("lab",), f"needs at least 3 runs and at most {MAX_RATES_EPOCHS} epochs to compare rates")
+    if max(plan.epochs, lab.textbook_epochs or 1) * len(lab.runs) > MAX_ALL_EPOCHS:
+        raise Misplaced(("lab", "epochs"), f"× runs is past the limit of {MAX_ALL_EPOCHS:,}; use fewer")
     if plan.work * max(1, (lab.textbook_epochs or 1) / plan.epochs) > MAX_WORK:
         raise Misplaced(("lab", "epochs"), f"× examples × weights is past the limit of {MAX_WORK:,}; use fewer")
 

@@ -53,6 +53,7 @@ class Kind(ABC):
             "weights": len(self.plan.weight_names),
             "steps": _single_steps(shape),
             "testing": self.lab.testing,
+            "examples": self.plan.examples,
             **{f"{prefix}examples": run.examples or self.plan.examples for prefix, run in self.runs.items()},
         }
         batch.numbers |= {name: np.full(len(batch), float(count)) for name, count in counts.items()}

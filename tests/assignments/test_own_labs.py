@@ -46,6 +46,11 @@ def test_a_lab_with_nothing_drawn_has_one_version(room):
         ('heat = "0 to 2 by 0.1"', "", "there is no number called heat"),
         ("cones_target =", "sold =", "needs a range or a formula for cones_target"),
         ('"cones_1 - cones_target_1"', '"1 / (heat_1 - heat_1)"', "no version of the lab keeps the rule"),
+        (
+            "rate = 0.002\nepochs = 100",
+            "epochs = 9000\nruns = { a = { rate = 1 }, b = { rate = 2 }, c = { rate = 3 } }",
+            "lab epochs: × runs is past the limit of 20,000",
+        ),
         ('name = "gain"', 'name = "first"', "first is already taken"),
     ],
 )
