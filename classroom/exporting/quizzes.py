@@ -8,7 +8,7 @@ from ...assignments.phrasing import shown_number
 from ...assignments.sheet import Problem, Question, Sheet
 from ...engine.errors import InputError
 from ...generator.exports.quiz import Group, Item, Quiz
-from ...generator.exports.versions import drawn, fresh_versions, numbers_of
+from ...generator.exports.versions import as_dealt, drawn, fresh_versions, numbers_of
 from ...grader.trace import Trace
 from ..progress import Progress
 from ..record import Record
@@ -62,7 +62,8 @@ class QuizMaker:
             if each.kind != "practice" and (is_own or each.purpose == "assessment"):
                 sheet = load_sheet(self.record, each.code)
                 self._taken |= {numbers_of(problem) for problem in sheet.problems if problem.questions}
-                self._issued += [sheet] * is_own
+                if is_own:
+                    self._issued.append(as_dealt(sheet))
 
     def _example(self, part: Part) -> Iterator[Group]:
         (problem,) = drawn(self.assignment, part, self.record.secret, 1)

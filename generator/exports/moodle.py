@@ -35,7 +35,13 @@ def moodle_xml(quiz: Quiz, class_dir: Path | None = None) -> bytes:
         introduction=str(statements.introduction()),
         groups=groups,
         category=_category,
+        cdata=_cdata,
     )
+
+
+def _cdata(text: str) -> Markup:
+    """Moodle's XML reader loses a space that stands alone between two entities."""
+    return Markup(f"<![CDATA[{text.replace(']]>', ']]]]><![CDATA[>')}]]>")
 
 
 def _category(*titles: str) -> str:

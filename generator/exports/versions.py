@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...assignments.loading import Assignment, Part
 from ...assignments.sheet import Problem, Sheet
 from ..dealing import Dealer
+from ..diagrams.contents import has_numbers
 
 # Drawn beyond those wanted, to stand in for any that turn out to be taken.
 _SPARES = 5
@@ -17,6 +18,16 @@ def numbers_of(problem: Problem) -> int | None:
         return None
     tables = tuple(table.rows for table in problem.tables)
     return hash((problem.predictor, frozenset(problem.givens.items()), tables, problem.charts))
+
+
+def as_dealt(sheet: Sheet) -> Sheet:
+    """Just what dealing reads of an issued sheet, since a district's whole sheets would fill the memory."""
+    problems = []
+    for problem in (each for each in sheet.problems if each.predictor):
+        values = problem.givens | {step.name: step.value for step in problem.steps}
+        questions = problem.questions[:1] if has_numbers(problem) else problem.questions
+        problems.append(Problem(number=None, title="", givens=values, questions=questions))
+    return Sheet(code=sheet.code, assignment=sheet.assignment, title="", problems=tuple(problems))
 
 
 def drawn(assignment: Assignment, part: Part, secret: str, count: int, issued: Sequence[Sheet] = ()) -> list[Problem]:

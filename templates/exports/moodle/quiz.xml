@@ -8,20 +8,20 @@
 {{ category_of("00 Read first") }}
   <question type="description">
     <name><text>Read first</text></name>
-    <questiontext format="html"><text>{{ introduction }}</text></questiontext>
+    <questiontext format="html"><text>{{ cdata(introduction) }}</text></questiontext>
   </question>
 {% for group, entries in groups %}
 {{ category_of("%02d %s" | format(loop.index, group.title)) }}
 {% for entry in entries %}
   <question type="{{ {"example": "description", "written": "essay"}.get(group.kind, "cloze") }}">
-    <name><text>{{ group.title }}{% if entries[1:] %}, version {{ "%02d" | format(loop.index) }}{% endif %}</text></name>
+    <name><text>{{ cdata(group.title) }}{% if entries[1:] %}, version {{ "%02d" | format(loop.index) }}{% endif %}</text></name>
     <questiontext format="html">
-      <text>{{ entry.text }}</text>
+      <text>{{ cdata(entry.text) }}</text>
 {% for name, content in entry.pictures.items() %}
       <file name="{{ name }}" path="/" encoding="base64">{{ content }}</file>
 {% endfor %}
     </questiontext>
-    <generalfeedback format="html"><text>{{ entry.solution }}</text></generalfeedback>
+    <generalfeedback format="html"><text>{{ cdata(entry.solution) }}</text></generalfeedback>
 {% if group.kind == "written" %}
 {% set question = entry.questions[0] %}
     <defaultgrade>{{ question.points }}</defaultgrade>

@@ -30,7 +30,7 @@ def test_only_the_grade_cells_change(name):
     filled = fill(system.file(), [result], system.file())
     out_of = system.out_of or 8
     assert filled.content == system.file(f"{out_of:g}", f"{out_of / 4:g}", system.blank)
-    assert (f"scaled from 8 points to {out_of}" if system.out_of else "nothing was scaled") in filled.notes[0]
+    assert (f"scaled from 8 points to {out_of}" if system.out_of else "so marks are out of 8") in " ".join(filled.notes)
 
 
 def test_changes_are_listed_and_excused_and_equal_marks_stay():
