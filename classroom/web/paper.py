@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...assignments.sheet import Sheet
 from ...grader.marks import Marks
+from ...grader.own_design import read_design
 from ..record import Record
 from ..record.drafts import discard_draft, stored_draft
 from ..record.sheets import load_sheet
@@ -21,6 +22,17 @@ def asked_on_paper(sheet: Sheet) -> list[str]:
 
 def written(typed: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in typed.items() if text.strip().casefold() != BLANK}
+
+
+def keys_for(sheet: Sheet, typed: Mapping[str, str]) -> dict[str, str]:
+    """A student's own design has a key once its numbers are all typed in."""
+    keys = sheet.key
+    for problem in sheet.problems:
+        if problem.is_own_design:
+            design = read_design(problem, answers_in(written(typed), sheet))
+            values = {} if design.missing else {step.name: step.value for step in design.problem.steps}
+            keys |= {each.name: value for each in problem.questions if (value := values.get(each.step or ""))}
+    return keys
 
 
 def entered(record: Record, code: str, sheet: Sheet) -> dict[str, str]:

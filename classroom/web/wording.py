@@ -34,6 +34,7 @@ _PLACES = {
 _COMMANDS = "|".join(_PLACES)
 _COMMAND = re.compile(rf"`handprop ({_COMMANDS})\b[^`]*`|(?:(?<=: )|(?<=\())handprop ({_COMMANDS})\b[^)\n]*")
 _FILE_TITLES = {
+    "students": "A file for each student, as a zip",
     "key.pdf": "Answer key",
     "key.json": "Answer key, as JSON",
     "guide.pdf": "Teacher’s guide",

@@ -4,10 +4,8 @@ from flask import jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ....assignments.codes import likely_code, read_code
-from ....assignments.sheet import Sheet
 from ....engine.errors import InputError
 from ....grader.diagnosis import likeliest_mistakes
-from ....grader.own_design import read_design
 from ...people import name_words
 from ...record.drafts import amend_draft
 from ...record.sheets import find_handout, sheets_of
@@ -18,7 +16,6 @@ from ..access import Pages
 from ..forms import typed_answers
 from ..jobs import Outcome
 from ..site import record, site
-from ..typing_in import answers_in
 from ..wording import STATUS_WORDS, mistake_labels
 from .jobs import finished
 
@@ -65,20 +62,9 @@ def enter(code: str) -> ResponseReturnValue:
         result=result,
         asked=paper.asked_on_paper(result.sheet),
         typed=typed,
-        keys=_keys(result.sheet, typed),
+        keys=paper.keys_for(result.sheet, typed),
         blank=paper.BLANK,
     )
-
-
-def _keys(sheet: Sheet, typed: dict[str, str]) -> dict[str, str]:
-    """A student's own design has a key once its numbers are all typed in."""
-    keys = sheet.key
-    for problem in sheet.problems:
-        if problem.is_own_design:
-            design = read_design(problem, answers_in(paper.written(typed), sheet))
-            values = {} if design.missing else {step.name: step.value for step in design.problem.steps}
-            keys |= {each.name: value for each in problem.questions if (value := values.get(each.step or ""))}
-    return keys
 
 
 @pages.post("/sheets/<code>/paper/draft")
@@ -90,7 +76,7 @@ def draft(code: str) -> ResponseReturnValue:
     (marks,) = site().typed_marker.worker.call(paper.trial_marks, [(code, paper.written(typed))])
     mistakes = likeliest_mistakes(marks)
     return jsonify(
-        keys=_keys(sheet, typed),
+        keys=paper.keys_for(sheet, typed),
         score=whole(sum(marks[name].points for name in asked)),
         marks={
             name: {

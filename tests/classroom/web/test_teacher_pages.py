@@ -6,10 +6,15 @@ import pytest
 from support.browser import serving, text_of
 from support.classes import ADA, JOSE, MINH, ROSTER, Classroom
 
+from handprop.assignments.catalog import Catalog
 from handprop.classroom.record.sheets import issued_sheets, load_sheet
 from handprop.classroom.record.students import stored_student, students
 from handprop.classroom.results import result_for
+from handprop.classroom.web.paper import keys_for
+from handprop.classroom.web.typing_in import answers_in
 from handprop.classroom.web.wording import in_app
+from handprop.generator.dealing import Dealer
+from handprop.grader.marking import mark_sheets
 
 
 @pytest.fixture
@@ -141,6 +146,16 @@ def test_a_paper_counts_only_when_confirmed_whole_and_confirming_again_corrects_
     teacher.post(f"/sheets/{code}/paper", data=answers | {last: "Blank"})
     assert score(room, code) == full - 1
     assert f'name="{last}" value="blank"' in teacher.get(f"/sheets/{code}/paper").text
+
+
+def test_a_students_own_design_has_a_key_once_its_numbers_are_typed():
+    (sheet,) = Dealer(Catalog().assignment("assessment"), "seed", textbook=True).deal([frozenset()])
+    design = next(each for each in sheet.problems if each.is_own_design)
+    chosen = {each.name: "0.5" for each in design.questions if each.given}
+    worked = {each.name for each in design.questions if each.step}
+    assert not worked & keys_for(sheet, chosen | {next(iter(chosen)): "blank"}).keys()
+    (marks,) = mark_sheets([(sheet, [answers_in(chosen | keys_for(sheet, chosen), sheet)])])
+    assert {marks[name].status for name in worked} == {"right"}
 
 
 def test_a_lettered_copy_takes_the_name_on_its_paper_with_no_roster(tmp_path):
