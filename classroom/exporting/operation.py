@@ -11,6 +11,7 @@ from ...generator.files import write_file
 from ..progress import Progress, unseen_progress
 from ..record import Record
 from ..record.decisions import dropped, is_released
+from ..record.quizzes import add_quiz_versions
 from ..record.sheets import find_handout, issued_sheets
 from ..wording import counted
 from .gradescope import gradescope_package
@@ -58,16 +59,13 @@ def export(
         show_results = is_released(record, assignment.name) if is_issued else assignment.purpose != "assessment"
     maker = QuizMaker(record, assignment, count, one_blank=target == "canvas")
     quiz = maker.quiz(show_results, progress)
+    add_quiz_versions(record, assignment.name, maker.used)
     progress("Writing the quiz", 0, 1)
     content = (canvas_zip if target == "canvas" else moodle_xml)(quiz, record.folder)
     written = sum(group.points for group in quiz.groups if group.kind == "written")
     by_hand = f", {written} of them for written answers that you mark there" if written else ""
     notes = [f"It is out of {counted(quiz.points, 'point')}{by_hand}."]
-    notes.append(
-        f"Its numbers differ from those on every sheet of {assignment.name} issued so far."
-        if is_issued
-        else "If you will hand out sheets too, generate them and export again, so that the quiz has other numbers."
-    )
+    notes.append("Its numbers are on no sheet of this assignment, and later sheets will keep clear of them too.")
     notes += [*maker.notes, "Left out: accommodations. Every student gets the usual problems."]
     if dropped(record, assignment.name):
         notes.append("Questions that you dropped from the sheets' marks are still in the quiz.")

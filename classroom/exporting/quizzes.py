@@ -27,6 +27,7 @@ class QuizMaker:
     versions: int
     one_blank: bool  # the site takes one answer to a question, so that each part of a problem must stand alone
     notes: list[str] = field(default_factory=list)
+    used: list[Sheet] = field(default_factory=list)  # each version that was drawn, for later dealing to avoid
     _issued: list[Sheet] = field(default_factory=list)
     _taken: set[int | None] = field(default_factory=set)
     _shared: list[str] = field(default_factory=list)
@@ -63,7 +64,7 @@ class QuizMaker:
                 sheet = load_sheet(self.record, each.code)
                 self._taken |= {numbers_of(problem) for problem in sheet.problems if problem.questions}
                 if is_own:
-                    self._issued.append(as_dealt(sheet))
+                    self._issued.append(as_dealt(sheet.assignment, sheet.problems))
 
     def _example(self, part: Part) -> Iterator[Group]:
         (problem,) = drawn(self.assignment, part, self.record.secret, 1)
@@ -109,6 +110,7 @@ class QuizMaker:
         count = self.versions * pieces
         pool = fresh_versions(self.assignment, part, self.record.secret, count, self._issued, self._taken)
         self._taken |= set(map(numbers_of, pool))
+        self.used += [as_dealt(self.assignment.name, [problem]) for problem in pool]
         return [_numbered(problem, number) for problem in pool]
 
     def _note_shared(self) -> None:

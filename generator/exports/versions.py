@@ -1,6 +1,6 @@
 """Versions for a quiz. A course site shows students the answers, so none may be on a sheet that earns marks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ...assignments.loading import Assignment, Part
@@ -20,14 +20,19 @@ def numbers_of(problem: Problem) -> int | None:
     return hash((problem.predictor, frozenset(problem.givens.items()), tables, problem.charts))
 
 
-def as_dealt(sheet: Sheet) -> Sheet:
-    """Just what dealing reads of an issued sheet, since a district's whole sheets would fill the memory."""
-    problems = []
-    for problem in (each for each in sheet.problems if each.predictor):
-        values = problem.givens | {step.name: step.value for step in problem.steps}
-        questions = problem.questions[:1] if has_numbers(problem) else problem.questions
-        problems.append(Problem(number=None, title="", givens=values, questions=questions))
-    return Sheet(code=sheet.code, assignment=sheet.assignment, title="", problems=tuple(problems))
+def as_dealt(assignment: str, problems: Iterable[Problem]) -> Sheet:
+    """Just what dealing reads to keep clear of these versions. A district's whole sheets would fill the memory."""
+    bare = (
+        Problem(
+            number=None,
+            title="",
+            givens=problem.givens | {step.name: step.value for step in problem.steps},
+            questions=problem.questions[:1] if has_numbers(problem) else problem.questions,
+        )
+        for problem in problems
+        if problem.predictor
+    )
+    return Sheet(code="", assignment=assignment, title="", problems=tuple(bare))
 
 
 def drawn(assignment: Assignment, part: Part, secret: str, count: int, issued: Sequence[Sheet] = ()) -> list[Problem]:
