@@ -40,6 +40,7 @@ def _issued(issued: Issued) -> Outcome:
 
 def grade(desk: Desk, handout: str, uploads: Path) -> Outcome:
     from .. import grading
+    from ..scans.review import has_scans, review
     from ..school.downloads import find_submissions
 
     def short(name: str) -> str:
@@ -48,9 +49,14 @@ def grade(desk: Desk, handout: str, uploads: Path) -> Outcome:
     files = (replace(file, name=short(file.name)) for file in find_submissions([uploads]))
     with desk.record() as record:
         graded = grading.grade(record, handout, files, desk.sandbox, desk.progress)
+        scans = review(record, handout) if has_scans(record, handout) else None
     unchanged = f", and skipped {graded.unchanged:,} that had not changed" if graded.unchanged else ""
-    problems = [f"{each.file}: {each.reason}" for each in graded.problems]
-    return Outcome(f"Read {counted(graded.read, 'file')}{unchanged}.", graded.notes, problems)
+    # The Scans tab shows these as pictures, where the command line can only name files.
+    pictured = scans.problems if scans else []
+    problems = [f"{each.file}: {each.reason}" for each in graded.problems if each not in pictured]
+    problems += [f"{scans.summary} See the Scans tab."] if scans and scans.tasks else []
+    notes = [note for note in graded.notes if not (scans and scans.tasks and scans.summary in note)]
+    return Outcome(f"Read {counted(graded.read, 'file')}{unchanged}.", notes, problems)
 
 
 def settle(desk: Desk, id: int, ruling: Ruling, student: str | None) -> Outcome:

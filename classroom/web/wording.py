@@ -22,14 +22,22 @@ _PLACES = {
     "feedback": "the Marks tab",
     "generate": "the Assignments page",
     "grade": "the Marks tab",
+    "gradebook": "the “Out of” box",
     "init": "the Students page",
     "mark": "the To mark tab",
     "marks": "the Marks tab",
     "practice": "the Marks tab",
     "release": "the Online tab",
+    "retake": "the Marks tab",
     "scans": "the Scans tab",
     "settle": "the To mark tab",
     "students": "the Students page",
+}
+_OPTIONS = {
+    "Name them with --student": "Choose the student first",
+    "in all with --copies": "in all, under Preview and choices",
+    ", or use --versions N": ", or choose lettered versions in the preview",
+    ", or name its folder with --class": "",
 }
 _COMMANDS = "|".join(_PLACES)
 _COMMAND = re.compile(rf"`handprop ({_COMMANDS})\b[^`]*`|(?:(?<=: )|(?<=\())handprop ({_COMMANDS})\b[^)\n]*")
@@ -45,6 +53,8 @@ _FILE_TITLES = {
 
 def in_app(message: str) -> str:
     """A message that names a command, with the app's page in its place."""
+    for typed, pressed in _OPTIONS.items():
+        message = message.replace(typed, pressed)
     message = re.sub(rf"\bRun (?=`handprop ({_COMMANDS})\b)", "Use ", message)
     return _COMMAND.sub(lambda found: _PLACES[found[1] or found[2]], message)
 

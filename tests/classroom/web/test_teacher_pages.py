@@ -151,7 +151,7 @@ def test_a_paper_counts_only_when_confirmed_whole_and_confirming_again_corrects_
 def test_a_students_own_design_has_a_key_once_its_numbers_are_typed():
     (sheet,) = Dealer(Catalog().assignment("assessment"), "seed", textbook=True).deal([frozenset()])
     design = next(each for each in sheet.problems if each.is_own_design)
-    chosen = {each.name: "0.5" for each in design.questions if each.given}
+    chosen = {each.name: "0.7" for each in design.questions if each.given}
     worked = {each.name for each in design.questions if each.step}
     assert not worked & keys_for(sheet, chosen | {next(iter(chosen)): "blank"}).keys()
     (marks,) = mark_sheets([(sheet, [answers_in(chosen | keys_for(sheet, chosen), sheet)])])
@@ -215,6 +215,10 @@ def test_a_late_student_is_pointed_out(room, served):
         ("See them with `handprop mark day1`.", "See them with the To mark tab."),
         ("Not final (handprop settle): Ada.", "Not final (the To mark tab): Ada."),
         ("No work. Run `handprop grade day1 FILES` first.", "No work. Use the Marks tab first."),
+        (
+            "We cannot tell who sent it. Name them with --student.",
+            "We cannot tell who sent it. Choose the student first.",
+        ),
         ("Run `handprop doctor`.", "Run `handprop doctor`."),
     ],
 )
