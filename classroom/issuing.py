@@ -18,6 +18,7 @@ from .printing import print_handout
 from .progress import Progress, unseen_progress
 from .record import Record, create_record, has_record, open_record
 from .record.locks import turn_at
+from .record.quizzes import quiz_versions
 from .record.sheets import (
     Handout,
     IssuedSheet,
@@ -210,7 +211,7 @@ def _dealer(record: Record, assignment: Assignment, handout: Handout, choices: C
         assignment,
         # Once a student is erased there are fewer sheets, and the next draw must not be theirs again.
         f"{record.secret}/{handout.name}/{record.setting('students_erased', 0)}",
-        issued=[load_sheet(record, each.code) for each in earlier],
+        issued=[*(load_sheet(record, each.code) for each in earlier), *quiz_versions(record, assignment.name)],
         codes_in_use=codes_in_use(record),
         textbook=_remembered(record, f"{assignment.name}/textbook", choices.textbook, False),
         code_exercises=_remembered(record, "code_exercises", choices.code_exercises, True),

@@ -20,7 +20,7 @@ from handprop.classroom.record.database import format_version
 from handprop.classroom.record.drafts import amend_draft
 from handprop.classroom.record.openings import Opening, store_opening
 from handprop.classroom.record.receipts import add_receipt
-from handprop.classroom.web.hand_ins import typed_work
+from handprop.classroom.web.typing_in import typed_work
 
 HERE = Path(__file__).parent
 
