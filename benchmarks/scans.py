@@ -11,6 +11,8 @@ import json
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -34,7 +36,7 @@ COPIERS = {
     "black-and-white": Copier(black_and_white=True),
     "coarse": Copier(dpi=100),
 }
-ON_PAPER = ("primer", "day1", "day2", "day3", "day4", "day5", "assessment")
+ON_PAPER = ("assessment", "primer", "day1", "day2", "day3", "day4", "day5")
 EARNS = ("right", "follow-through")
 WRONG_SHARE, SQUEEZING_SHARE, CORRECTED_SHARE = 0.3, 0.15, 0.02
 
@@ -119,8 +121,9 @@ def entries_for(sheet: Sheet, random: Random) -> tuple[dict[str, Entry], dict[st
     return entries, kinds
 
 
-def tally(folder: Path, assignment: str, hand: Hand, copier: Copier, random: Random) -> Counter[str]:
+def tally(folder: Path, digits: Sequence[Path], copier: Copier, assignment: str) -> Counter[str]:
     """Compares the marks from a scan with the marks for the same answers typed in."""
+    hand, random, pile = hand_of(usps_digits(digits)), Random(assignment), folder / f"{assignment}.pdf"
     with open_record(folder) as record:
         sheets = {each.owner: load_sheet(record, each.code) for each in issued_sheets(record, assignment)}
         written = {owner: entries_for(sheet, random) for owner, sheet in sheets.items()}
@@ -131,8 +134,8 @@ def tally(folder: Path, assignment: str, hand: Hand, copier: Copier, random: Ran
                 for number in sorted({each.page for each in printed_layout(record, sheet.code).layout.fields.values()}):
                     yield copier.scan(pages[number - 1], random)
 
-        (folder / "pile.pdf").write_bytes(copier.pdf(scans()))
-    graded = json.loads(handprop("grade", assignment, "pile.pdf", "--json", folder=folder).output)
+        pile.write_bytes(copier.pdf(scans()))
+    graded = json.loads(handprop("grade", assignment, pile, "--json", folder=folder).output)
     typed = {owner: {name: entry.text for name, entry in entries.items()} for owner, (entries, _) in written.items()}
     truths = mark_sheets([(sheet, [as_answers(sheet, typed[owner])]) for owner, sheet in sheets.items()])
     counts = Counter({"lost or missing": len(graded["problems"])})
@@ -145,11 +148,11 @@ def tally(folder: Path, assignment: str, hand: Hand, copier: Copier, random: Ran
     return counts
 
 
-def accuracy(scratch: Path, hand: Hand, students: int, copier: str) -> None:
-    folder, random, counts = make_class(scratch / "class", students), Random(0), Counter[str]()
+def accuracy(scratch: Path, digits: Sequence[Path], students: int, copier: str) -> None:
+    folder = make_class(scratch / "class", students)
     handprop("generate", *ON_PAPER, "--scan", folder=folder)
-    for assignment in ON_PAPER:
-        counts += tally(folder, assignment, hand, COPIERS[copier], random)
+    with ProcessPoolExecutor(2) as processes:
+        counts = sum(processes.map(partial(tally, folder, digits, COPIERS[copier]), ON_PAPER), Counter[str]())
 
     def share(group: str, outcome: str) -> str:
         part, whole = counts[f"{group}, {outcome}"], counts[group]
@@ -172,7 +175,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.digits:
-            accuracy(Path(scratch), hand_of(usps_digits(arguments.digits)), arguments.students, arguments.copier)
+            accuracy(Path(scratch), arguments.digits, arguments.students, arguments.copier)
         else:
             speed(Path(scratch), arguments.pages)
 

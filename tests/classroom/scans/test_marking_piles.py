@@ -43,6 +43,9 @@ def test_any_order_with_blank_backs_and_a_page_scanned_twice(paper):
     assert len(kept(paper)) == 5
     assert paper.grade(pile) == graded
     assert paper.room.run("grade", "quiz", pile, "--again", "--json").json == graded
+    with paper.room.record() as record:
+        record.run("UPDATE scan_readings SET text = '7'")
+    assert paper.room.run("grade", "quiz", "--again", "--json").json == graded
     assert paper.room.gradebook()[MINH]["quiz"] == ""
 
 
