@@ -54,7 +54,9 @@ def grade(desk: Desk, handout: str, uploads: Path) -> Outcome:
     # The Scans tab shows these as pictures, where the command line can only name files.
     pictured = scans.problems if scans else []
     problems = [f"{each.file}: {each.reason}" for each in graded.problems if each not in pictured]
-    problems += [f"{scans.summary} See the Scans tab."] if scans and scans.tasks else []
+    if scans and scans.tasks:
+        pages = f" {counted(len(pictured), 'page is', 'pages are')} missing or not placed." * bool(pictured)
+        problems.append(f"{scans.summary}{pages} See the Scans tab.")
     notes = [note for note in graded.notes if not (scans and scans.tasks and scans.summary in note)]
     return Outcome(f"Read {counted(graded.read, 'file')}{unchanged}.", notes, problems)
 
