@@ -168,6 +168,15 @@ def test_no_version_is_on_an_issued_sheet_even_when_few_are_left(tmp_path, targe
     assert "to spare" in said
 
 
+def test_sheets_issued_later_keep_clear_of_the_quiz(tmp_path):
+    room = class_with(tmp_path, SHOP)
+    in_quiz = set(map(money_in, cloze_texts(exported(room, "shopping", "moodle", "--versions", 6)[0])))
+    room.run("generate", "shopping")
+    with room.record() as record:
+        on_sheets = {money_in(load_sheet(record, each.code).problems[0].story) for each in issued_sheets(record)}
+    assert (len(in_quiz), len(on_sheets), in_quiz & on_sheets) == (6, 3, set())
+
+
 def test_a_quiz_is_refused_where_every_version_is_on_a_sheet(tmp_path):
     room = class_with(tmp_path, SHOP.replace("4 to 15", "4 to 5"))
     room.run("generate", "shopping")
