@@ -59,8 +59,9 @@ def test_extra_space_gives_more_room():
 
 def test_rooms_to_work_fill_their_pages_without_reaching_the_margin():
     [placed] = Press().pdf([worksheet(copies("talent-show", 1)[0], "letter")], "Test").parts
-    ends = {place.page: place.rect.bottom for name, [place] in placed.places.items() if name.startswith("problem")}
-    assert 700 < ends[1] <= 792 - 40 + 0.01
+    room = placed.places["room to work"][0]
+    assert room.page == 1
+    assert 700 < room.rect.bottom <= 792 - 40 + 0.01
 
 
 @pytest.mark.parametrize("name", ["day2", "assessment"])
