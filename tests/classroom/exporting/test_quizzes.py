@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import pytest
 from PIL import Image
-from support.classes import ROSTER, Classroom
+from support.classes import Classroom
 
 from handprop.assignments.catalog import UNIT, Catalog
 from handprop.classroom.exporting.quizzes import QuizMaker
@@ -49,8 +49,10 @@ ODD = SHOP.replace('"Shop"', '"A/B <b> {{ 1 }} ]]> & \\u0001"').replace("dollars
 SIGMOID = SHOP.replace('weights = "3"', 'weights = "0.2"\nactivation = "sigmoid"').replace('"5"', '"9"')
 
 
-def class_with(tmp_path, predictor, roster=ROSTER):
-    room = Classroom.make(tmp_path, roster=roster)
+def class_with(tmp_path, predictor):
+    room = Classroom.make(tmp_path)
+    with room.record() as record:
+        record.set_setting("secret", "seed")
     (room.folder / "shop.toml").write_text(predictor, "utf-8")
     (room.folder / "shopping.toml").write_text(ONE_PROBLEM, "utf-8")
     return room
@@ -88,14 +90,14 @@ def money_in(text):
     return int(re.search(r"You have (\d+)", text)[1])
 
 
-def quiz_of(room, name, one_blank):
+def quiz_of(room, name, one_blank, versions=2):
     with room.record() as record:
-        return QuizMaker(record, Catalog(room.folder).assignment(name), 2, one_blank).quiz(True, unseen_progress)
+        return QuizMaker(record, Catalog(room.folder).assignment(name), versions, one_blank).quiz(True, unseen_progress)
 
 
 @pytest.mark.parametrize("name", UNIT)
 def test_each_assignment_goes_to_moodle_with_its_keys_and_pictures(tmp_path, name):
-    quiz = quiz_of(Classroom.make(tmp_path), name, one_blank=False)
+    quiz = quiz_of(class_with(tmp_path, SHOP), name, one_blank=False)
     content = moodle_xml(quiz)
     items = [item for group in quiz.groups if group.kind in ("number", "choice") for item in group.versions]
     for item, text in zip(items, cloze_texts(content), strict=True):
@@ -114,7 +116,7 @@ def test_each_assignment_goes_to_moodle_with_its_keys_and_pictures(tmp_path, nam
 
 @pytest.mark.parametrize("name", UNIT)
 def test_each_assignment_goes_to_canvas_as_a_group_for_each_question(tmp_path, name):
-    quiz = quiz_of(Classroom.make(tmp_path), name, one_blank=True)
+    quiz = quiz_of(class_with(tmp_path, SHOP), name, one_blank=True)
     sections, meta, pictures = canvas_parts(canvas_zip(quiz))
     groups = [group for group in quiz.groups if group.kind != "example"]
     for group, section in zip(groups, sections, strict=True):
@@ -199,7 +201,7 @@ def test_an_assessment_hides_results_and_leaves_out_what_its_papers_share(tmp_pa
 
 
 def test_a_rounded_answer_is_accepted_just_where_grade_accepts_it(tmp_path):
-    (group,) = quiz_of(class_with(tmp_path, SIGMOID), "shopping", one_blank=False).groups
+    (group,) = quiz_of(class_with(tmp_path, SIGMOID), "shopping", one_blank=False, versions=8).groups
     assert any(len(item.keys["shop_toys"].right) > 1 for item in group.versions)
     for item in group.versions:
         key = {each.name: Answer(text=each.answer, number=each.answer) for each in item.problem.questions}
