@@ -88,8 +88,11 @@ def draw_pool(plan: Plan, wanted: int, random: np.random.Generator, gentle: bool
     with np.errstate(all="ignore"):
         for batch in _batches(plan, random, _POOL_WORK):
             good = _passing(batch, ())
-            fits = good.effort() <= standard.gentle_effort if gentle else good.difficulty() == standard.difficulty
-            good = _revealing(good.only(fits if gentle else fits.all(axis=1)), standard.catches)
+            if gentle:
+                fits = good.effort() <= standard.gentle_effort
+            else:
+                fits = np.asarray((good.difficulty() == standard.difficulty).all(axis=1))
+            good = _revealing(good.only(fits), standard.catches)
             before = len(found)
             for answers, picks in zip(good.answers(), good.picks, strict=True):
                 found.setdefault(answers.tobytes(), picks)

@@ -52,7 +52,7 @@ class Candidates:
         for rule in plan.keeps:
             yield str(rule), values.of(rule) != 0
         on_page = [*plan.givens, *plan.worked, *plan.shown]
-        yield f"every number is below {LARGEST:,}", (np.abs(self.table(on_page)) < LARGEST).all(axis=1)
+        yield f"every number is below {LARGEST:,}", np.abs(self.table(on_page)).max(axis=1) < LARGEST
         for name in on_page:
             if name not in plan.rounding:
                 yield f"{name} has at most {HAND_PLACES} decimal places", _has_places(values[name], HAND_PLACES)
@@ -62,7 +62,7 @@ class Candidates:
         for sums in _relu_sums(plan):
             table = self.table(sums)
             yield f"none of {', '.join(sums)} is exactly 0", (table != 0).all(axis=1)
-            yield f"one of {', '.join(sums)} is above 0, so that a node is active", (table > 0).any(axis=1)
+            yield f"one of {', '.join(sums)} is above 0, so that a node is active", table.max(axis=1) > 0
         for question in plan.questions:
             if question.choices:
                 rights = sum(1 * (values.of(choice.when) != 0) for choice in question.choices)

@@ -11,6 +11,7 @@ from .spelling import Unclear, plain_signs, read_number
 _UNTOUCHED = re.compile(r"[\s.…_\u200b\ufeff]*")
 _NEVER_NUMBERS = {"true", "false", "none", "null", "nan", "inf", "-inf", "infinity", "-infinity"}
 _LETTER = re.compile(r"(?:(?:answer|choice|option|letter)\b(?: is)?)?[\s=:(\[]*([a-z])(?:[\s.):\]]+(.*))?")
+_ACCOUNTING = re.compile(r"\$?\s*\(\s*\$?[\d.,]+\s*\)")
 _LONGEST_CHOICE = 1000
 _LONGEST_QUOTE = 60
 
@@ -25,6 +26,8 @@ def read_typed(text: str, question: Question) -> Answer | None:
         if question.kind == "choice":
             return Answer(text=_letter(text, question))
         if question.kind == "number" and text.lower() not in _NEVER_NUMBERS:
+            if _ACCOUNTING.fullmatch(text) and (question.answer or "").startswith("-"):
+                raise Unclear("may be a spreadsheet's way of writing a negative number")
             return Answer(text=text, number=_number_text(read_number(text)))
     except Unclear as reason:
         return Answer(text=text, doubt=f"{quoted(text)} {reason}.")

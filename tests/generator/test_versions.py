@@ -20,7 +20,8 @@ POINTS = {
     "talent-show": lambda v: all(number > 0 for number in v.values()) and not any("bias" in name for name in v),
     "birthday-book": lambda v: v["books_1"] == 0 < v["books_2"] and v["books_2"].denominator == 1,
     "traffic-light": lambda v: all(0 < v[f"{road}_green"] / v[road] < 2 for road in ("north", "east", "west"))
-    and sorted(v[node] for node in "abcd") == sorted([v["north"], v["east"], v["west"], v["north"] + v["east"] + v["west"]]),
+    and sorted(v[node] for node in "abcd")
+    == sorted([v["north"], v["east"], v["west"], v["north"] + v["east"] + v["west"]]),
     "street-musician": lambda v: v["crowd_error"] == v["dollars_error"] * v["crowd_dollars_weight"] < 0 < v["dollars"],
     "city-park": lambda v: v["top_error_1"] * v["top_error_2"] < 0
     and v["bottom_error_1"] * v["bottom_error_2"] < 0

@@ -116,3 +116,9 @@ def test_any_typing_gives_a_value_or_a_reason(text, question):
     if answer is not None:
         assert answer.model_dump_json()
         assert answer.number is None or (answer.doubt is None and Fraction(answer.number) is not None)
+
+
+@pytest.mark.parametrize("text", ["(5)", "(5.00)", "($5)"])
+def test_brackets_that_may_mean_a_minus_are_never_read_against_the_student(text):
+    assert "negative" in read_typed(text, NUMBER.model_copy(update={"answer": "-5"})).doubt
+    assert read_typed(text, NUMBER.model_copy(update={"answer": "5"})).number == "5"
