@@ -10,6 +10,7 @@ from handprop.grader.scan.readings import EMPTY, UNREADABLE
 
 DIGITS = "0123456789"
 CELL_WIDTH = 8
+SQUEEZES = (("point before",), ("point after",), ("minus before",), ("minus before", "point after"))
 
 
 class Placed(NamedTuple):
@@ -27,7 +28,7 @@ class Placed(NamedTuple):
 class Scene:
     character: str
     marks: list[Placed] = field(default_factory=list)
-    squeezed: str = ""
+    squeezed: tuple[str, ...] = ()
 
 
 class Composer:
@@ -57,17 +58,18 @@ class Composer:
 
     def _squeezed(self, character: str) -> Scene:
         random = self.random
-        what = random.choices(("point before", "point after", "minus before"), (3, 4, 3))[0]
-        if what == "minus before":
-            length = random.uniform(1.3, 3.2)
-            digit, half = self._digit(character, left=length - 3.9)
+        what = random.choices(SQUEEZES, (2, 4, 2.5, 2))[0]
+        length = random.uniform(1.3, 2.2 if "point after" in what else 3.2)
+        left = length - 3.9 if "minus before" in what else -3 if "point before" in what else -4.5
+        digit, half = self._digit(character, left, 3 if "point after" in what else 4.5)
+        marks = [digit]
+        if "minus before" in what:
             x = random.uniform(-4.6 + length / 2, digit.x - half - length / 2 - 0.2)
-            return Scene(character, [digit, self._dash(x, digit.y + random.gauss(0, 0.6), length)], what)
-        side = 1 if what == "point after" else -1
-        digit, half = self._digit(character, *((-4.5, 3) if side == 1 else (-3, 4.5)))
-        x = random.uniform(digit.x + side * (half + 0.7), side * 4.3)
-        y = min(digit.y + digit.y_span * random.triangular(0.1, 0.6, 0.45), 4.4)
-        return Scene(character, [digit, self._point(x, y)], what)
+            marks.append(self._dash(x, digit.y + random.gauss(0, 0.6), length))
+        if side := ("point after" in what) - ("point before" in what):
+            x = random.uniform(digit.x + side * (half + 0.6), side * 4.3)
+            marks.append(self._point(x, min(digit.y + digit.y_span * random.triangular(0.1, 0.6, 0.45), 4.4)))
+        return Scene(character, marks, what)
 
     def _unreadable(self) -> Scene:
         random = self.random
@@ -91,7 +93,7 @@ class Composer:
 
     def _contents(self) -> Scene:
         random, digit = self.random, self.random.choice(DIGITS)
-        match random.choices(("digit", "squeezed", "-", ".", "empty", "unreadable"), (64, 13, 5, 5, 5, 8))[0]:
+        match random.choices(("digit", "squeezed", "-", ".", "empty", "unreadable"), (63, 17, 4, 4, 4, 8))[0]:
             case "digit":
                 return Scene(digit, [self._digit(digit)[0]])
             case "squeezed":

@@ -23,7 +23,7 @@ from views import draw
 
 from handprop.grader.scan.network import CHARACTERS, CONVOLUTIONS, HIDDEN_NODES, SQUEEZED, VIEW_HEIGHT, VIEW_WIDTH
 
-BATCH = 128
+BATCH = 96
 REPORT_EVERY = 1000
 
 
@@ -45,7 +45,7 @@ def examples(glyphs: Glyphs, random: Random, count: int) -> tuple[Tensor, Tensor
     composer = Composer(glyphs, random)
     scenes = [composer.scene() for _ in range(count)]
     characters = torch.tensor([CHARACTERS.index(scene.character) for scene in scenes])
-    squeezed = torch.tensor([[float(scene.squeezed == what) for what in SQUEEZED] for scene in scenes])
+    squeezed = torch.tensor([[float(what in scene.squeezed) for what in SQUEEZED] for scene in scenes])
     return draw(scenes, glyphs), characters, squeezed
 
 
@@ -67,6 +67,7 @@ def save(network: nn.Sequential, path: Path) -> None:
 
 def train(glyphs: Glyphs, held_out: Glyphs, steps: int, weights: Path) -> None:
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)  # arithmetic on tiny numbers is slow
     random = Random(0)
     check_views, check_characters, _ = examples(held_out, random, 4000)
     network = new_network().to(memory_format=torch.channels_last)
@@ -74,8 +75,7 @@ def train(glyphs: Glyphs, held_out: Glyphs, steps: int, weights: Path) -> None:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps, pct_start=0.1)
     for step in range(1, steps + 1):
         views, characters, squeezed = examples(glyphs, random, BATCH)
-        with torch.autocast("cpu", dtype=torch.bfloat16):
-            outputs = network(views).float()
+        outputs = network(views)
         loss = functional.cross_entropy(outputs[:, : len(CHARACTERS)], characters)
         loss += len(SQUEEZED) * functional.binary_cross_entropy_with_logits(outputs[:, len(CHARACTERS) :], squeezed)
         optimiser.zero_grad()
@@ -95,7 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("weights", type=Path)
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=13_000)
     arguments = parser.parse_args()
     for needed in ("mnist/train", "mnist/test", "bhmsds/symbols"):
         if not (arguments.data / needed).is_dir():
