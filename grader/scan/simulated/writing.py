@@ -1,5 +1,6 @@
 """A made-up student fills in a printed page."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
@@ -115,7 +116,7 @@ def _pixels(area: Area) -> Area:
 def _by_cell(entry: Entry) -> list[str]:
     cells: list[str] = []
     for character in entry.text:
-        if entry.manner == "squeezed" and cells and (character == "." or cells[-1] == "-"):
+        if entry.manner == "squeezed" and cells and re.fullmatch(r"-?[0-9]\.?", cells[-1] + character):
             cells[-1] += character
         else:
             cells.append(character)

@@ -137,7 +137,8 @@ def test_corrections_are_referred(paper):
     [
         [(-3, 14), (184, 16)],  # through the row
         [(0, 24), (70, 4)],  # through the digits alone
-        [(4, 14), (19, 13)],  # through one digit
+        [(-1, 14), (24, 13)],  # through one cell
+        [(26, 14), (42, 13)],  # through one digit
         [(0, 8), (15, 22), (30, 6), (45, 22), (66, 8)],  # scribbled over
         [(196, 6), (196, 20)],  # a 1 beside it
         [(-8, 14), (-2, 14)],  # a minus sign that was left out at first
