@@ -1,6 +1,7 @@
 """The report as HTML and as a PDF. Paper and screen share one template."""
 
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import accumulate, groupby
 from pathlib import Path, PurePosixPath
 
 from markupsafe import Markup
@@ -32,6 +33,11 @@ def write_report(record: Record, report: Report) -> tuple[Path, list[str]]:
     return made.save(record.folder / report.handout / job.file), made.notes
 
 
+def _within(names: Sequence[str], letters: int) -> str:
+    """As many as fit, so that long names cannot push the report onto a second page."""
+    return listed(names, max(1, sum(total <= letters for total in accumulate(len(name) + 2 for name in names))))
+
+
 def _context(report: Report) -> dict[str, object]:
     return {
         "report": report,
@@ -42,5 +48,6 @@ def _context(report: Report) -> dict[str, object]:
         "secure": SECURE,
         "growing": GROWING,
         "listed": listed,
+        "within": _within,
         "counted": counted,
     }

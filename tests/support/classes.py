@@ -96,6 +96,8 @@ class Classroom:
         room = cls.at(parent)
         if roster:
             room.run("init", "--roster", room.write("../roster.csv", roster))
+            with room.record() as record:
+                record.set_setting("secret", "a class for tests")  # the same sheets on every run
         if generate:
             room.run("generate", *generate)
         return room

@@ -82,8 +82,9 @@ def test_a_student_reaches_no_teachers_page_and_no_classmates_work(served):
 
 
 def test_no_form_is_taken_without_its_token(served):
+    clients = served.teacher(), served.student(ADA)
     before = dump(served)
-    for client in (served.teacher(), served.student(ADA)):
+    for client in clients:
         del client.environ_base["HTTP_X_CSRFTOKEN"]
         for _, method, address in every_request(served):
             if method != "GET":
