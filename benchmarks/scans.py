@@ -169,7 +169,7 @@ def accuracy(scratch: Path, digits: Sequence[Path], students: int, copier: str) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--digits", type=Path, nargs="+", metavar="FILE")
-    parser.add_argument("--students", type=int, default=28, help="for accuracy: each works the whole unit")
+    parser.add_argument("--students", type=int, default=32, help="for accuracy: each works the whole unit")
     parser.add_argument("--copier", choices=COPIERS, default="grey")
     parser.add_argument("--pages", type=int, default=600, help="for time and memory")
     arguments = parser.parse_args()

@@ -10,9 +10,24 @@ from ..tries import latest_answers
 UNCONFIRMED = "Read from the scan: confirm the reading."
 
 
-def settled_marks(
-    problem: Problem, tries: Sequence[Answers], mark: Callable[[Problem, Sequence[Answers]], Marks]
-) -> Marks:
+Marker = Callable[[Problem, Sequence[Answers]], Marks]
+
+
+def settled_marks(problem: Problem, tries: Sequence[Answers], mark: Marker) -> Marks:
+    """One unsure number in a student's own design does not hold back the working that agrees with its reading."""
+    marks, latest = _without_losses(problem, tries, mark), latest_answers(tries)
+    unsure = {
+        name: answer.model_copy(update={"doubt": None})
+        for name in (each.name for each in problem.questions if each.given)
+        if (answer := latest.get(name)) and answer.unconfirmed and answer.doubt and answer.number
+    }
+    if not unsure:
+        return marks
+    as_read = mark(problem, [latest | unsure])
+    return marks | {name: each for name, each in as_read.items() if each.earns and name not in unsure}
+
+
+def _without_losses(problem: Problem, tries: Sequence[Answers], mark: Marker) -> Marks:
     """A reading that nobody has confirmed is marked as a doubt wherever it would cost a mark."""
     while True:
         marks = mark(problem, tries)

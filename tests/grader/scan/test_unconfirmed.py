@@ -34,6 +34,18 @@ def test_readings_that_earn_their_mark_are_settled():
     assert {marks[name].status for name in RIGHT} == {"right"}
 
 
+@pytest.mark.parametrize("read", [None, "7"])
+def test_an_unsure_number_in_a_design_holds_back_only_what_does_not_follow_from_it(read):
+    problem = next(each for each in SHEET.problems if each.is_own_design)
+    name = next(each.name for each in problem.questions if each.given)
+    answers = as_answers(SHEET, RIGHT | {name: read or RIGHT[name]})
+    answers[name] = answers[name].model_copy(update={"unconfirmed": True, "doubt": "Unsure."})
+    marks = {each: mark for each, mark in mark_problem(problem, [answers]).items() if each in RIGHT}
+    waiting = {each for each, mark in marks.items() if mark.status == "needs-teacher"}
+    assert waiting > {name} if read else waiting == {name}
+    assert all(mark.earns for each, mark in marks.items() if each not in waiting)
+
+
 @pytest.mark.parametrize(
     ("old", "confirmed", "new", "replaces"),
     [
