@@ -105,8 +105,8 @@ class _Week:
                 ("mark", "day2", CHLOE.name, question.number, str(question.points), "--comment", "Right on paper."),
                 "The teacher has the last word on any mark.",
             )
-        last = list(sheets[CHLOE].questions.values())[-1]
-        yield Step(("drop", "day2", last.name, "--comment", "The bell went"), "A question is dropped for everyone.")
+        *_, last = (each for each in sheets[CHLOE].questions.values() if each.kind == "written")
+        yield Step(("drop", "day2", last.number, "--comment", "The bell went"), "A question is dropped for everyone.")
 
     def _scans(self) -> Iterator[Step]:
         from ..scans.made_up import made_up_pile
