@@ -36,6 +36,8 @@ def test_nothing_of_an_erased_student_is_left_and_nobody_else_changes(tmp_path):
     before = room.grade("day1", room.inbox)["students"]
     room.run("mark", "day1", ADA, "1a", "0", "--comment", "Okoro told me")
     room.run("gradebook", "--into", room.write("../export.csv", f"id,name,Day 1\n{ADA},Ada Okoro,\n"))
+    room.run("retake", "day1", ADA)
+    traces += (room.key("day1-retake")[ADA]["code"],)
     room.run("backup")
     key = room.key("day1")
     assert {"handprop.sqlite", "key.pdf", "period-3.pdf", "gradebook.xlsx"} <= files_holding(room, *traces)

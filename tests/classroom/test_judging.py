@@ -1,5 +1,7 @@
+import io
+
 import pytest
-from support.classes import ADA, JOSE, Classroom
+from support.classes import ADA, JOSE, MINH, Classroom
 
 from handprop.classroom.record.decisions import is_released
 from handprop.classroom.results import result_for
@@ -53,6 +55,15 @@ def test_a_written_answer_waits_and_is_marked_by_its_rubric(room):
     room.run("mark", "day1", ADA, WHY, "--rubric", "1")
     assert ada(room)["score"] == before["score"] + 1
     assert room.gradebook()[ADA]["day1 status"] == ""
+
+
+def test_the_teacher_can_be_asked_for_each_waiting_mark_in_turn(room, monkeypatch):
+    room.grade("day1", *(room.notebook("day1", each, **{WHY: '"It adds"'}) for each in (ADA, JOSE, MINH)))
+    monkeypatch.setattr("sys.stdin", io.StringIO("7\n0,5\nr 1\n\n"))
+    assert "Give it 0 to 1" in room.run("mark", "day1", "--ask").out
+    marks = room.run("marks", "day1", "--json").json["students"]
+    given = [marks[each]["questions"][WHY] for each in (JOSE, ADA, MINH)]
+    assert ([each["points"] for each in given], given[2]["status"]) == ([0.5, 1, 0], "needs-teacher")
 
 
 def test_writing_that_is_only_on_paper_is_not_a_zero(room):
@@ -121,6 +132,9 @@ def test_an_excusal_survives_new_work(room):
         (["mark", "day1", ADA, WHY, "--rubric", "9"], "lines 1 to"),
         (["mark", "day1", ADA, "1a", "--undo"], "not marked by hand"),
         (["drop", "day1", "number", "choice", "written", "code"], "no points"),
+        (["drop", "day1", "1a", "--undo"], "was not dropped"),
+        (["excuse", "day1", ADA, "--undo"], "is not excused"),
+        (["withdraw", "day1", "--file", "answers.csv"], "No try at day1 came from"),
         (["excuse", "day4", ADA], "no sheets for 'day4'"),
         (["accommodate", ADA, "wings"], "large-print"),
     ],
