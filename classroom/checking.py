@@ -20,6 +20,7 @@ from ..generator.printing.worksheets import worksheet
 COUNTED_UP_TO = 1000
 # Each of a lab's versions has to be trained, so they are counted only this far.
 A_CLASS = 150
+_A_PERIOD = 30
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Checked:
     assignment: Assignment
     versions: list[Versions]
     sample: Sheet
+    unvarying: dict[str, str]  # by question number, each answer that a whole period would share
 
 
 def check_file(path: Path, class_dir: Path) -> Checked:
@@ -55,8 +57,14 @@ def check_file(path: Path, class_dir: Path) -> Checked:
             problems = lab_problems(part, A_CLASS, random)
             count = len({_numbers_asked(problem) or problem.tables for problem in problems})
             versions[problems[0].title] = Versions(problems[0].title, count, count < A_CLASS, ())
-    [sample] = Dealer(assignment, "preview").deal([frozenset()])
-    return Checked(assignment, list(versions.values()), sample)
+    sample, *others = Dealer(assignment, "preview").deal([frozenset()] * _A_PERIOD)
+    keys = [each.key for each in others]
+    unvarying = {
+        sample.questions[name].number: answer
+        for name, answer in sample.key.items()
+        if all(key.get(name) == answer for key in keys)
+    }
+    return Checked(assignment, list(versions.values()), sample, unvarying)
 
 
 def _numbers_asked(problem: Problem) -> tuple[str | None, ...]:

@@ -37,7 +37,10 @@ _DATE = re.compile(
     rf"\d{{4}}([-/.])\d\d?\1\d\d?\b.*|\d\d?([/.])\d\d?\2(\d\d|\d{{4}})\b.*|\d\d?-\d\d?-\d{{4}}|\d\d-\d\d-\d\d"
     rf"|\d\d?[-/. ]+{_MONTH}\b.*|{_MONTH}[-/. ]+\d.*|\d\d?:\d\d(:\d\d)?( [ap]m)?"
 )
-_LEAD_IN = re.compile(r"^([a-z_ ]+:)?((the|my|answer|ans|it's|it|is|about|approx|approximately|around|usd)\b\.?|[~ ])*")
+_LEAD_IN = re.compile(
+    r"^([a-z_ ]+:)?((the|my|answer|ans|it's|it|is|about|approx|approximately|around|usd"
+    r"|learning|rate|error|value|sum|prediction|weight|bias)\b\.?|[~ ])*"
+)
 _UNIT = re.compile(r"(?<=[\d).]) *(\([a-z ]+\)|[a-z°][a-z°/ .'-]*)$")
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _NUMERAL = re.compile(r"(\d[\d.,]*|[.,]\d+)(?:e([-+]?\d+))?")

@@ -66,7 +66,7 @@ def _letter(text: str, question: Question) -> str:
 
 
 def _without_article(text: str) -> str:
-    return re.sub("^(the|an?) ", "", text)
+    return re.sub("^(the|an?|it) ", "", text)
 
 
 def _number_or_none(text: str) -> Fraction | None:

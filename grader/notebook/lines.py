@@ -38,7 +38,7 @@ def read_line(question: Question, typed: str, defined: Container[str]) -> Answer
         return read_typed(tree.value, question)
     if question.kind == "written":
         is_code = isinstance(tree, ast.Name) or any(quote in typed for quote in "\"'")
-        if tree and is_code and _can_run(tree, defined):
+        if tree and is_code and not typed.startswith("...") and _can_run(tree, defined):
             return Computed(typed, tree)
         return read_typed(_prose(typed, question), question)
     bare = "\n".join(line.partition("#")[0] for line in typed.split("\n")).strip().rstrip(";")

@@ -64,7 +64,8 @@ class Plan:
         unanswered = {name: question for name, question in self.questions.items() if name not in answered}
         if unanswered:
             texts = tuple(_within_limit(notebook.text_cells, unanswered)[0])
-            self.settled |= stray_answers(replace(notebook, code_cells=tuple(cells), text_cells=texts), unanswered)
+            readable = replace(notebook, code_cells=tuple(cells), text_cells=texts)
+            self.settled |= stray_answers(readable, unanswered, self.questions)
 
     @property
     def program(self) -> Program | None:

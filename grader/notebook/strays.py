@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from itertools import islice
 
 from ...assignments.sheet import Question
 from ..answers import Answer, Answers
@@ -13,6 +15,7 @@ from .splitting import answer_line, split_cell
 Blank = Mapping[str, Question]
 
 _COMPARED_OR_COMMENTED = re.compile(r"[\s#]*(\w+)\s*(?:==|=|\s)([^#]*)")
+_ANY_ASSIGNMENT = re.compile(r"(?m)^([\w-]{1,60}(?: [\w-]{1,60}){0,5}) ?=(?!=)([^#\n]*)(?:# ?(\d+[a-z]+)\b)?")
 _BACKWARDS = re.compile(r"([^#=]+)=\s*(\w+)\s*(?:#.*)?")
 _CODE = re.compile(r"\s*(\w+\s*=|[\w.]+\(|import |from )")
 # Each text cell of ours that comes under an answer starts with a heading, a rule, a list or a bold number.
@@ -20,10 +23,16 @@ _OUR_TEXT = re.compile(r"\s*(#|---|(- )?\*\*)")
 _SHORT = ("number", "choice")
 _MOST_WORDS_OF_ADVICE = 6  # in our own comment beside a written answer
 _LONGEST = 5000
+_ALIKE = 0.88
+_MOST_UNKNOWN_NAMES = 500
 
 
-def stray_answers(notebook: Notebook, blank: Blank) -> Answers:
+def stray_answers(notebook: Notebook, blank: Blank, questions: Mapping[str, Question]) -> Answers:
     answers: Answers = {}
+    for question, name, typed in islice(_misnamed(notebook, questions), _MOST_UNKNOWN_NAMES):
+        if question and question.name in blank and (answer := read_typed(typed.strip("'\" "), question)):
+            doubt = f"{quoted(answer.text)} is given to {quoted(name)}, which may be a slip for {question.name}."
+            answers[question.name] = Answer(text=answer.text, doubt=doubt)
     for question, typed in (*_in_code(notebook, blank), *_under_code(notebook, blank)):
         if (answer := read_typed(typed[:_LONGEST], question)) and not answer.doubt:
             doubt = f"{quoted(answer.text)} is typed near {question.name}, but not after its equals sign."
@@ -31,6 +40,19 @@ def stray_answers(notebook: Notebook, blank: Blank) -> Answers:
     for cell in notebook.text_cells:
         answers |= _in_text(cell, blank)
     return answers
+
+
+def _misnamed(notebook: Notebook, questions: Mapping[str, Question]) -> Iterator[tuple[Question | None, str, str]]:
+    """Each line that sets an unknown name, with the question that its comment or its spelling points to."""
+    asked = {name: each for name, each in questions.items() if each.kind != "code"}
+    numbered = {each.number: each for each in asked.values()}
+    for cell in notebook.code_cells:
+        for name, typed, commented in _ANY_ASSIGNMENT.findall(cell):
+            spelled = re.sub("[ -]", "_", name.lower())
+            if name.lower() not in questions:
+                near = get_close_matches(spelled, asked, 1, _ALIKE)
+                by_number = numbered.get(commented) or numbered.get(spelled.lstrip("q_"))
+                yield by_number or (asked[near[0]] if near else None), name, typed[:_LONGEST]
 
 
 def _in_text(cell: str, blank: Blank) -> Answers:
@@ -76,12 +98,11 @@ def _beside(question: Question, comment: str, following: str) -> Iterator[str]:
     """What is typed in an unanswered line's comment, or on the line below."""
     added = comment.removeprefix(question.number).lstrip(":.) ")
     if question.kind == "written":
-        if len(added.split()) > _MOST_WORDS_OF_ADVICE and added != question.prompt:
+        if (len(added.split()) > _MOST_WORDS_OF_ADVICE or re.search("[\"'“]", added)) and added != question.prompt:
             yield added
         if len(following.split()) > 2 and not _CODE.match(following):
             yield following.lstrip("# ")
         return
-    if comment.startswith(question.number):
-        yield added.removeprefix(question.prompt).lstrip(":= ")
+    yield from (part.strip() for part in added.removeprefix(question.prompt).lstrip(":= ").split("#"))
     if "=" not in following and not following.lstrip().startswith("#"):
         yield following.partition("#")[0]

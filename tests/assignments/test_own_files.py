@@ -31,6 +31,13 @@ def test_check_counts_a_few_versions_exactly(tmp_path):
     assert "Few: 7 good versions" in handprop("check", tmp_path / "few.toml", "--class", tmp_path).out
 
 
+def test_check_names_an_answer_that_every_sheet_shares(tmp_path):
+    few = 'title = "Few"\nstory = "Few."\ninputs = ["Cups"]\n[[layers]]\nnodes = ["Cost"]\nweights = 3\n'
+    each = '[[questions]]\nname = "each"\nprompt = "What does one cost?"\nformula = "cost / cups"\n'
+    (tmp_path / "few.toml").write_text(few + '[[rounds]]\ninputs = "2 to 8"\n' + each)
+    assert "easy to pass on: 1b (3), 2b (3)." in handprop("check", tmp_path / "few.toml", "--class", tmp_path).out
+
+
 def test_own_files_are_listed_printed_and_marked_with_follow_through(room):
     listed = room.run("list", "--json").json
     assert "lemonade" in listed["predictors"]

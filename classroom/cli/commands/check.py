@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ...wording import listed
 from ..console import say, warn
 from ..options import HERE, ClassFolder
 
@@ -29,6 +30,12 @@ def register(app: typer.Typer) -> None:
                 say("  In a larger class some students will share one. Wider ranges give more.")
             if each.catches:
                 say(f"  Each one reveals these mistakes: {', '.join(each.catches)}.")
+        if checked.unvarying:
+            same = listed(f"{number} ({answer})" for number, answer in checked.unvarying.items())
+            say(
+                f"The same on all of a period's sheets, and so easy to pass on: {same}. "
+                "Equally hard versions share their count of minus signs and decimal places, which can fix an answer."
+            )
         sample = next(problem for problem in checked.sample.problems if problem.questions)
         say(f"\nOne version. {sample.story}")
         for question in sample.questions:
