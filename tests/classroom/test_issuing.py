@@ -59,7 +59,10 @@ def test_the_paper_size_is_remembered_and_missing_files_come_back(tmp_path):
 
 
 def test_two_classes_with_one_roster_have_different_sheets(tmp_path):
-    one, other = (Classroom.make(tmp_path / name, "talent-show", roster="id,name\n1,Ada\n") for name in "ab")
+    one, other = (Classroom.at(tmp_path / name) for name in "ab")
+    for each in (one, other):
+        each.run("init", "--roster", each.write("roster.csv", "id,name\n1,Ada\n"))
+        each.run("generate", "talent-show")
     assert one.key("talent-show")["1"]["code"] != other.key("talent-show")["1"]["code"]
 
 
