@@ -99,7 +99,7 @@ class Sandbox:
                     with open_session(host, self.limits):
                         self.kind, self._has_refused = kind, False
                     self._idle.append(host)
-                except Unavailable as reason:
+                except (Unavailable, OSError) as reason:  # a school's computer may forbid starting the program
                     self.problems[kind] = str(reason)
             if self.kind is None:
                 self._has_refused = True

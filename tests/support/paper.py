@@ -17,6 +17,7 @@ from support.classes import Classroom
 from handprop.classroom.record.sheets import load_sheet
 from handprop.classroom.scans.layouts import printed_layout
 from handprop.classroom.scans.made_up import written_pages
+from handprop.generator.pdf.pango import require_pango
 from handprop.grader.scan.simulated.copier import Copier
 from handprop.grader.scan.simulated.writing import Entry
 from handprop.grader.simulation import simulated_answers
@@ -47,6 +48,7 @@ GREY = Copier(dust=0)  # a speck in the wrong place is a decimal point
 
 
 def make_class(parent, *generate, large_print=None):
+    require_pango()
     room = Classroom.make(parent)
     with room.record() as record:
         record.set_setting("secret", "paper")

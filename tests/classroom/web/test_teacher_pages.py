@@ -14,6 +14,7 @@ from handprop.classroom.web.paper import keys_for
 from handprop.classroom.web.typing_in import answers_in
 from handprop.classroom.web.wording import in_app
 from handprop.generator.dealing import Dealer
+from handprop.generator.pdf.pango import require_pango
 from handprop.grader.marking import mark_sheets
 
 
@@ -103,6 +104,7 @@ def test_dropped_files_get_the_command_lines_marks_and_one_bad_file_stops_no_oth
     twin = Classroom.copy(tmp_path / "twin", "day1")
     assert room.run("marks", "day1", "--json").json["students"] == twin.grade("day1", *paths)["students"]
 
+    require_pango()
     *periods, each = downloads(teacher, served.finish(teacher, teacher.post("/handouts/day1/feedback")))
     assert [pdf.data[:4] for pdf in periods] == [b"%PDF"]
     assert zipfile.ZipFile(io.BytesIO(each.data)).namelist() == [f"{ADA}.pdf", f"{JOSE}.pdf"]

@@ -47,9 +47,10 @@ def test_with_no_sandbox_code_is_never_run_and_the_teacher_is_told_why(mirror, t
     assert f"copy {PYODIDE.file_name} into" in sandbox_report(("wasm",))["wasm"]
 
 
-def test_the_portable_sandbox_is_chosen_where_the_native_one_cannot_start(real_cache, monkeypatch):
+@pytest.mark.parametrize("python", [shutil.which("false") or os.devnull, os.devnull], ids=["stops", "forbidden"])
+def test_the_portable_sandbox_is_chosen_where_the_native_one_cannot_start(real_cache, monkeypatch, python):
     monkeypatch.delenv("HANDPROP_SANDBOX", raising=False)
-    monkeypatch.setattr("sys.executable", shutil.which("false") or os.devnull)
+    monkeypatch.setattr("sys.executable", python)
     with Sandbox() as sandbox:
         assert read(sandbox, "top = int(1)")["top"].number == "1"
     assert (sandbox.kind, list(sandbox.problems), sandbox.refusal) == ("wasm", ["native"], None)
