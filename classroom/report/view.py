@@ -41,6 +41,7 @@ class Report:
     handout: str
     title: str
     period: str  # empty for the whole class
+    periods: list[str]  # all that have sheets
     expected: int  # students who are not excused
     handed_in: int
     median_percent: int | None  # of the points marked so far
@@ -95,6 +96,7 @@ def report_for(record: Record, name: str, period: str = "") -> Report:
         handout=handout.name,
         title=handout.title,
         period=chosen[0].period if period else "",
+        periods=list(dict.fromkeys(each.period for each in everyone if each.period)),
         expected=len(expected),
         handed_in=sum(each.handed_in for each in expected),
         median_percent=round(median(percents)) if percents else None,

@@ -121,8 +121,11 @@ def drop(handout: str) -> ResponseReturnValue:
 @pages.get("/report")
 def report(handout: str) -> ResponseReturnValue:
     found, period = find_handout(record(), handout), request.args.get("period", "")
-    body = report_html(report_for(record(), found.name, period), site().folder)
-    return render_template("web/teacher/report.html", handout=found, body=body, period=period)
+    shown = report_for(record(), found.name, period)
+    body = report_html(shown, site().folder)
+    return render_template(
+        "web/teacher/report.html", handout=found, body=body, period=period, with_sheets=shown.periods
+    )
 
 
 @pages.post("/report")

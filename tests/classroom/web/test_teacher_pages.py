@@ -114,6 +114,8 @@ def test_dropped_files_get_the_command_lines_marks_and_one_bad_file_stops_no_oth
     assert zipfile.is_zipfile(io.BytesIO(downloads(teacher, exported)[0].data))
     retake = teacher.post("/handouts/day1/second-go", data={"kind": "retake", "student": ADA})
     assert served.finish(teacher, retake).request.path == "/handouts/day1-retake"
+    assert "period=5" in teacher.get("/handouts/day1/report").text
+    assert "period=5" not in teacher.get("/handouts/day1-retake/report").text  # nobody in it has a retake
 
 
 def test_held_work_is_settled_and_a_withdrawn_try_can_count_again(room, served):
