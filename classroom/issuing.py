@@ -29,6 +29,7 @@ from .record.sheets import (
     handouts,
     issued_sheets,
     load_sheet,
+    sheets_in,
 )
 from .record.students import find_student, students
 from .results import results
@@ -142,7 +143,7 @@ def _deal(
     handout = Handout(assignment.name, assignment.name, assignment.title, assignment.purpose)
     if any(each.name == handout.name != each.assignment for each in handouts(record)):
         raise InputError(f"This class already has a round of sheets called {handout.name}. Rename that assignment.")
-    issued = [each for each in issued_sheets(record, assignment.name) if each.handout == handout.name]
+    issued = sheets_in(record, handout)
     lettered = sum(each.kind == "lettered" for each in issued)
     has_sheet = {each.student for each in issued}
     waiting = [student for student in students(record) if student.id not in has_sheet]

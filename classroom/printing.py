@@ -11,7 +11,7 @@ from ..generator.files import write_file
 from ..generator.outputs import write_outputs
 from .progress import Progress, unseen_progress
 from .record import Record
-from .record.sheets import Handout, issued_sheets, load_sheet
+from .record.sheets import Handout, load_sheet, sheets_in
 from .record.students import students
 from .scans.layouts import store_layouts, write_cells
 from .school.answer_tables import blank_table
@@ -30,11 +30,7 @@ class Printed:
 def copies_of(record: Record, handout: Handout, without: str | None = None) -> list[Copy]:
     """The sheets in this handout's folder, in printing order: by period and last name, then the lettered ones."""
     with record.transaction(writing=False):
-        issued = [
-            each
-            for each in issued_sheets(record, handout.assignment)
-            if each.handout == handout.name and not each.borrowed_from and each.owner != without
-        ]
+        issued = [each for each in sheets_in(record, handout) if not each.borrowed_from and each.owner != without]
         own = {each.student: each.code for each in issued if each.kind != "lettered"}
         named = [student for student in students(record, leavers=True) if student.id in own]
     return [

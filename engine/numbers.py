@@ -41,3 +41,8 @@ def decimal_text(value: Fraction, digits: int | None = None) -> str:
 def printed(value: Fraction | str) -> str:
     """The number as a page shows it, with a true minus sign."""
     return (value if isinstance(value, str) else decimal_text(value)).replace("-", MINUS)
+
+
+def rounding_margin(places: int) -> Fraction:
+    """The furthest that rounding to these places can move a number."""
+    return Fraction(1, 2 * 10**places)

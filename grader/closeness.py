@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..engine.numbers import decimal_places, round_half_up
+from ..engine.numbers import decimal_places, round_half_up, rounding_margin
 
 DESIGN_PLACES = 3
 _NOISE_PLACES = 9
@@ -41,4 +41,4 @@ def agrees(number: Fraction, value: Fraction, places: int | None, own_design: bo
 
 
 def _within_half(number: Fraction, value: Fraction, places: int) -> bool:
-    return abs(number - value) <= Fraction(1, 2 * 10**places)
+    return abs(number - value) <= rounding_margin(places)

@@ -27,6 +27,11 @@ def number_in(answer: Answer | None) -> Fraction | None:
     return None if answer is None or answer.number is None else without_noise(exact(answer.number))
 
 
+def carried_roundings(places: int) -> tuple[int | None, ...]:
+    """The places to which a student may have rounded on the way to a rounded answer. None is not at all."""
+    return None, places, places + 1, places + 2
+
+
 class FollowThrough:
     def __init__(self, trace: Trace, answers: Answers, own_design: bool = False) -> None:
         self.trace, self.answers, self.own_design = trace, answers, own_design
@@ -86,7 +91,7 @@ class FollowThrough:
         """The formula's value for each mix of the numbers before it."""
         boxes, unasked = self.trace.reach([formula], self._carried)
         # Where a question allows rounding, the steps that have no box may have been rounded too.
-        roundings = (None, places, places + 1, places + 2) if places is not None and unasked else (None,)
+        roundings = carried_roundings(places) if places is not None and unasked else (None,)
         for mix in islice(product(*(self._carried[box] for box in boxes)), _MOST_MIXES):
             filled = {box: each.value for box, each in zip(boxes, mix, strict=True)}
             sound = all(each.sound for each in mix)

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from ...assignments.sheet import Problem, Question
 from ...engine.mistakes import mistakes_sentence
-from ...engine.numbers import decimal_places, decimal_text, round_half_up
+from ...engine.numbers import decimal_places, decimal_text, round_half_up, rounding_margin
 from ...generator.exports.quiz import NumberKey
 from ...grader.answers import Answer, Answers
 from ...grader.diagnosis import Diagnosis
-from ...grader.follow_through import FollowThrough
+from ...grader.follow_through import FollowThrough, carried_roundings
 from ...grader.trace import Trace, exact
 
 _LONGEST_WRONG_PLACES = 8
@@ -34,7 +34,7 @@ class _Keys:
 
     def of(self, question: Question) -> NumberKey:
         assert question.answer is not None
-        margin = Fraction(0) if question.places is None else Fraction(1, 2 * 10**question.places)
+        margin = Fraction(0) if question.places is None else rounding_margin(question.places)
         if question.step is None or question.step not in self.trace.boxes:
             return NumberKey((exact(question.answer),), margin, {})
         right = self._accepted(question, question.step, exact(question.answer))
@@ -49,7 +49,7 @@ class _Keys:
         formula, last_place = self.trace.steps[step].formula, Fraction(1, 10**places)
         carried = (
             self.trace.work(formula, self.in_this_step.filled, carried_places=each)
-            for each in (None, places, places + 1, places + 2)
+            for each in carried_roundings(places)
         )
         near = {round_half_up(value, places) for value in carried if value is not None}
         near |= {value + change for value in (key, *near) for change in (-last_place, last_place)}

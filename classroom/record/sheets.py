@@ -94,12 +94,16 @@ def issued_sheets(record: Record, assignment: str | None = None, *, student: str
     return [_issued(row) for row in record.run(f"SELECT * FROM sheets WHERE {where} ORDER BY rowid", *given.values())]
 
 
+def sheets_in(record: Record, handout: Handout) -> list[IssuedSheet]:
+    """Those of this one folder, and none of the assignment's other rounds."""
+    return [each for each in issued_sheets(record, handout.assignment) if each.handout == handout.name]
+
+
 def sheets_of(record: Record, handout: Handout) -> list[IssuedSheet]:
     """For an assignment, all that could count, retakes included. For a round of retakes or practice, that round."""
-    sheets = issued_sheets(record, handout.assignment)
     if handout.name == handout.assignment:
-        return [each for each in sheets if each.kind != "practice"]
-    return [each for each in sheets if each.handout == handout.name]
+        return [each for each in issued_sheets(record, handout.assignment) if each.kind != "practice"]
+    return sheets_in(record, handout)
 
 
 def issued_sheet(record: Record, code: str) -> IssuedSheet | None:

@@ -96,7 +96,7 @@ def report_for(record: Record, name: str, period: str = "") -> Report:
         handout=handout.name,
         title=handout.title,
         period=chosen[0].period if period else "",
-        periods=list(dict.fromkeys(each.period for each in everyone if each.period)),
+        periods=_periods(everyone),
         expected=len(expected),
         handed_in=sum(each.handed_in for each in expected),
         median_percent=round(median(percents)) if percents else None,
@@ -116,13 +116,17 @@ def report_for(record: Record, name: str, period: str = "") -> Report:
     )
 
 
+def _periods(everyone: list[Result]) -> list[str]:
+    return list(dict.fromkeys(each.period for each in everyone if each.period))
+
+
 def _in_period(everyone: list[Result], period: str) -> list[Result]:
     def plain(text: str) -> str:
         return text.casefold().removeprefix("period").strip(" -")
 
     chosen = [each for each in everyone if not period or plain(each.period) == plain(period)]
     if period and not chosen:
-        known = listed(dict.fromkeys(each.period for each in everyone if each.period))
+        known = listed(_periods(everyone))
         raise InputError(f"Nobody is in period {period!r}. " + (f"Choose from {known}." if known else "Leave it out."))
     return chosen
 

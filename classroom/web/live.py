@@ -9,7 +9,7 @@ from ...grader.marks import BLANK, Marks
 from ..record import Record
 from ..record.drafts import Draft
 from ..record.receipts import receipts_for
-from ..record.sheets import Handout, Slot, issued_sheets
+from ..record.sheets import Handout, Slot, sheets_in
 from ..record.students import students
 from ..results import Result, sheet_results
 from .paper import trial_marks
@@ -53,9 +53,7 @@ class Standing:
 def standings(record: Record, handout: Handout, worker: Worker, period: str = "") -> list[Standing]:
     """In the roster's order."""
     with record.transaction(writing=False):
-        sheets = {
-            each.student: each for each in issued_sheets(record, handout.assignment) if each.handout == handout.name
-        }
+        sheets = {each.student: each for each in sheets_in(record, handout)}
         chosen = [sheets[each.id] for each in students(record) if each.id in sheets and period in ("", each.period)]
         found = [
             (result, receipts_for(record, result.code), unsent_draft(record, result.code))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...assignments.sheet import Question
-from ...engine.numbers import decimal_places
+from ...engine.numbers import decimal_places, rounding_margin
 from .packing import xml_file, zip_file
 from .quiz import Item, Quiz
 from .statement import Statements
@@ -51,4 +51,4 @@ def _entry(statements: Statements, item: Item) -> _Entry:
 
 
 def _lost_in_typing(value: Fraction) -> Fraction:
-    return Fraction(1, 2 * 10**_TYPED_PLACES) if (decimal_places(value) or 0) > _TYPED_PLACES else Fraction(0)
+    return rounding_margin(_TYPED_PLACES) if (decimal_places(value) or 0) > _TYPED_PLACES else Fraction(0)

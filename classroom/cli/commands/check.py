@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...wording import listed
+from ...wording import counted, listed
 from ..console import say, warn
 from ..options import HERE, ClassFolder
 
@@ -24,7 +24,7 @@ def register(app: typer.Typer) -> None:
         for each in checked.versions:
             # Versions are found by drawing, which can miss a few rare ones among many.
             roughly = "at least " if not each.is_all else "about " if each.count >= A_CLASS else ""
-            count = f"{roughly}{each.count:,} good version{'s' * (each.count != 1)}"
+            count = f"{roughly}{counted(each.count, 'good version')}"
             say(f"{each.title}: {count}, equally hard and with different answers.")
             if each.count < A_CLASS:
                 say("  In a larger class some students will share one. Wider ranges give more.")

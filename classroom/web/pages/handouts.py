@@ -11,7 +11,7 @@ from ... import judging
 from ...exporting.targets import Target
 from ...record.decisions import counting, dropped
 from ...record.history import history
-from ...record.sheets import find_handout, issued_sheets, sheets_of
+from ...record.sheets import find_handout, sheets_in, sheets_of
 from ...record.students import students
 from ...record.submissions import held_work
 from ...report import report_for, report_html
@@ -33,7 +33,7 @@ pages = Pages("handouts", "teacher", "/handouts/<handout>")
 def printing(handout: str) -> ResponseReturnValue:
     found = find_handout(record(), handout)
     folder = site().folder / found.name
-    sheets = [each for each in issued_sheets(record(), found.assignment) if each.handout == found.name]
+    sheets = sheets_in(record(), found)
     have = {each.student for each in sheets}
     is_for_all = found.name == found.assignment and any(each.kind == "own" for each in sheets)
     return render_template(

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from ....engine.errors import InputError
 from ...record.openings import FeedbackRule, openings
 from ...record.receipts import add_receipt
-from ...record.sheets import Handout, find_handout, issued_sheets
+from ...record.sheets import Handout, find_handout, sheets_in
 from ...record.students import students
 from ...wording import counted
 from ..access import Pages
@@ -74,12 +74,8 @@ def collect(handout: str) -> ResponseReturnValue:
     period = request.args.get("period", "")
     ids = {each.id for each in students(record()) if period in ("", each.period)}
     with record().transaction():
-        for issued in issued_sheets(record(), found.assignment):
-            if (
-                issued.handout == found.name
-                and issued.student in ids
-                and (draft := unsent_draft(record(), issued.code))
-            ):
+        for issued in sheets_in(record(), found):
+            if issued.student in ids and (draft := unsent_draft(record(), issued.code)):
                 try:
                     add_receipt(record(), issued.code, typed_work(draft.typed))
                     collected += 1

@@ -1,14 +1,8 @@
 import pytest
 from playwright.sync_api import expect
-from support.browser import PHONE, assert_accessible, chromium, serving
+from support.browser import PHONE, assert_accessible, serving
 from support.classes import ADA
 from support.exploring import class_with
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -67,7 +61,7 @@ def test_a_teacher_at_the_projector(served, browser):
     page.reload()
     assert on_diagram(page, "audience") == "120"
     page.get_by_text("Change every weight").click()
-    expect(page.locator("#weights").get_by_label("Weight from Top to Audience")).to_have_value("1", timeout=120_000)
+    expect(page.locator("#weights").get_by_label("Weight from Top to Audience")).to_have_value("1")
 
     page.goto("/explore/harbor")
     settled(page).get_by_role("button", name="Swift mode").click()

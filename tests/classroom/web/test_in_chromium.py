@@ -5,22 +5,13 @@ import json
 import re
 from base64 import b64encode
 
-import pytest
 from playwright.sync_api import expect
-from support.browser import PHONE, assert_accessible, chromium, serving
+from support.browser import PHONE, assert_accessible, serving
 from support.classes import ADA, JOSE, MINH, ROSTER, Classroom, fill_notebook
 from support.school import zipped
 
 from handprop.classroom.record.sheets import load_sheet
 from handprop.classroom.results import result_for
-
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def follow(page, role, name):

@@ -2,14 +2,13 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import PHONE, assert_accessible, chromium, serving
+from support.browser import PHONE, assert_accessible, serving
 from support.classes import ADA, JOSE, MINH
 from support.paper import Paper
 
 from handprop.grader.scan.simulated.pile import blot_code
 from handprop.grader.scan.simulated.writing import Entry
 
-expect.set_options(timeout=120_000)
 ADAS = {"park_top_error_1": "7", "park_bottom_error_1": "3"}
 JOSES = {"park_top_error_1": None, "park_bottom_error_1": "52", "word_1": None, "say_why": None}
 
@@ -17,12 +16,6 @@ JOSES = {"park_top_error_1": None, "park_bottom_error_1": "52", "word_1": None, 
 @pytest.fixture
 def paper(tmp_path):
     return Paper.copy(tmp_path)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 def wait_for_grid(page, group):
